@@ -1,0 +1,1 @@
+"""Finding the outline, from the document model alone."""

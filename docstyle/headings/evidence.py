@@ -1,0 +1,291 @@
+"""Measurements of every line, relative to its own document. Training and prediction both start here."""
+
+import re
+from collections.abc import Hashable, Iterable, Sequence
+from functools import lru_cache
+from typing import Any, TypeVar
+
+import numpy as np
+from numpy.typing import NDArray
+
+from docstyle.document import Block, Cell, Document, Layout, Look
+from docstyle.headings import wording
+from docstyle.headings.numbers import Number, sequences
+from docstyle.headings.wording import Indices
+
+LONGEST_HEADING = 220  # characters
+
+Key = TypeVar("Key", bound=Hashable)
+Array = NDArray[Any]
+
+_NO_CELL = Cell(-1, -1, -1, 0, 0, False)
+_NOT_LETTERS = re.compile(r"[\W\d_]+")
+_PAGE_NUMBER = re.compile(r"(?:\t|[.…_·]{2}| {3})\s*(?:\d{1,3}|[ivx]{1,5})$")
+_STYLE_KINDS = {
+    "title": re.compile("^title$"),
+    "subtitle": re.compile("^subtitle$"),
+    "caption": re.compile("caption|figure|table"),
+    "contents": re.compile(r"^(toc|contents) ?\d"),
+    "list": re.compile("list|bullet"),
+    "built_in": re.compile(r"^heading ?\d$"),
+    "heading": re.compile(r"head|title|section|chapter|^h\d|t[ií]t(ul|re|el|ol)|berschrift|заголов|标题|標題|見出し"),
+    "body": re.compile("^$|body|text|normal|standard|default"),
+}
+
+
+def identify(keys: Iterable[Key]) -> tuple[Indices, list[Key]]:
+    """A number for each key, equal for equal keys, and the distinct keys in order."""
+    distinct: dict[Key, int] = {}
+    return np.array([distinct.setdefault(key, len(distinct)) for key in keys], np.intp), list(distinct)
+
+
+def combine(*identities: Array) -> Indices:
+    """Groups that agree in all of the given identities."""
+    code = np.zeros(len(identities[0]), np.int64)
+    for identity in identities:
+        code = code * 1_000_003 + identity
+    return np.unique(code, return_inverse=True)[1]
+
+
+def neighbours_in_group(group: Indices) -> tuple[Indices, Indices]:
+    """The previous and the next member of each line's group, or -1."""
+    order = np.argsort(group, kind="stable")
+    joined = group[order[1:]] == group[order[:-1]]
+    previous, following = np.full((2, len(group)), -1, np.intp)
+    previous[order[1:][joined]], following[order[:-1][joined]] = order[:-1][joined], order[1:][joined]
+    return previous, following
+
+
+def squash(values: Array) -> Array:
+    """A signed logarithm, which keeps rare large values from swamping a network."""
+    return np.asarray(np.sign(values) * np.log1p(np.abs(values)))
+
+
+@lru_cache(maxsize=1024)
+def _style_kinds(name: str) -> tuple[bool, ...]:
+    return tuple(pattern.search(name) is not None for pattern in _STYLE_KINDS.values())
+
+
+def _commonest(values: Iterable[Key], weights: Iterable[float]) -> Key:
+    totals: dict[Key, float] = {}
+    for value, weight in zip(values, weights, strict=True):
+        totals[value] = totals.get(value, 0) + weight
+    return max(totals, key=totals.__getitem__)
+
+
+def _spread(
+    names: Sequence[str], rows: Sequence[Sequence[float]], index: Indices | slice = slice(None)
+) -> dict[str, Array]:
+    """Columns from one row for each distinct thing, and the thing that each line has."""
+    return dict(zip(names, np.array(rows, np.float32)[index].T, strict=True))
+
+
+class Evidence:
+    """Needs a document with at least one block."""
+
+    def __init__(self, document: Document) -> None:
+        self.blocks = blocks = document.blocks
+        self.count = len(blocks)
+        self.lengths = np.array([len(block.text) for block in blocks])
+        self.columns: dict[str, Array] = {}
+        self._measure_text(blocks)
+        self._measure_places(blocks)
+        weights = np.minimum(self.lengths, 400) ** 1.5 * np.where(self.columns["in_table"], 0.2, 1) + 1e-3
+        self._measure_looks(blocks, weights)
+        self._measure_layouts(blocks, weights)
+        self._measure_markup(blocks)
+        self._measure_repeats(blocks)
+        self._form_groups()
+        self.candidates = self._candidates()
+
+    def _measure_text(self, blocks: Sequence[Block]) -> None:
+        labelled = [f"{block.number} {block.text}".lstrip() if block.item else block.text for block in blocks]
+        self.sequences = sequences(labelled)
+        self.numbers = numbers = self.sequences.numbers
+        # A word before a number stays, since it tells a chapter from a figure.
+        self.words = [
+            text[number.length :].lstrip() if number and not number.word.isalpha() else text
+            for text, number in zip(labelled, numbers, strict=True)
+        ]
+        self.columns |= wording.shapes([text if len(text) < 100 else text[:80] + text[-20:] for text in self.words])
+        width = self.lengths * (1 + 1.5 * self.columns["wide_share"])
+        self.series, _ = identify([None, *[number and number.series for number in numbers]])
+        self.series = self.series[1:]
+        identity, distinct = identify(numbers)
+        self.columns |= _spread(_NUMBER_COLUMNS, [_number_row(number) for number in distinct], identity)
+        self.columns |= {
+            "length": np.log1p(width) - 3.5,
+            "long": width > 120,
+            "no_text": self.lengths == 0,
+            "only_number": np.array(
+                [bool(n) and n.length + 1 >= len(t) for t, n in zip(labelled, numbers, strict=True)]
+            ),
+            "page_number": np.array(
+                [text[-1:] in "0123456789ivx" and bool(_PAGE_NUMBER.search(text[-12:])) for text in labelled]
+            ),
+        }
+
+    def _measure_places(self, blocks: Sequence[Block]) -> None:
+        table, row, column, rows, columns, shaded = np.array([block.cell or _NO_CELL for block in blocks]).T
+        self.table, self.cell = table, combine(table, row, column)
+        rest = [
+            (
+                b.paragraph, -1 if b.line is None else b.line, b.blanks_before, b.new_page, b.boxed, b.in_contents,
+                b.in_contents_target, b.linked, b.has_object, b.look_share, b.bold_share, b.first_look.bold,
+                -1 if b.item is None else b.item.depth, b.item is not None and b.item.bullet,
+            )
+            for b in blocks
+        ]  # fmt: skip
+        paragraph, line, blanks, *flags, depth, bullet = np.array(rest, np.float32).T
+        names = (
+            "new_page",
+            "boxed",
+            "in_contents",
+            "contents_target",
+            "linked",
+            "object",
+            "look_share",
+            "bold",
+            "starts_bold",
+        )
+        continues = np.append(False, paragraph[1:] == paragraph[:-1])
+        self.list_depth = depth
+        self.columns |= dict(zip(names, flags, strict=True)) | {
+            "in_table": table >= 0,
+            "first_row": row == 0,
+            "first_column": column == 0,
+            "one_column": columns == 1,
+            "one_row": rows == 1,
+            "table_columns": np.log1p(columns),
+            "cell_shaded": shaded,
+            "cell_lines": np.where(table >= 0, np.log(np.bincount(self.cell)[self.cell]), 0),
+            "opens_cell": (table >= 0) & np.append(True, self.cell[1:] != self.cell[:-1]),
+            "is_line": line >= 0,
+            "continues": continues,
+            "continued": np.append(continues[1:], False),
+            "blank_before": blanks > 0,
+            "blanks_before": np.log1p(blanks),
+            "bullet": bullet,
+            "automatic": (depth >= 0) & (bullet == 0),
+            "list_depth": np.clip(depth, 0, 4) / 2,
+        }
+
+    def _measure_looks(self, blocks: Sequence[Block], weights: Array) -> None:
+        self.look, looks = identify([block.look for block in blocks])
+        totals = np.bincount(self.look, weights).tolist()
+        self.body_look = body = Look(*(_commonest(values, totals) for values in zip(*looks, strict=True)))
+        self.font = identify([look.font for look in looks])[0][self.look]
+        self.color = identify([look.color for look in looks])[0][self.look]
+        sizes = sorted({look.size for look in looks})
+        rows = [
+            (
+                min(max(look.size / body.size - 1, -0.5), 1.5) * 3, look.size > body.size, look.size < body.size,
+                look.size == sizes[-1], look.italic, look.underline, look.caps, look.shaded, look.color != body.color,
+                look.font != body.font, look == body, look.bold and not body.bold, look.size,
+            )
+            for look in looks
+        ]  # fmt: skip
+        names = ("size", "larger", "smaller", "largest", "italic", "underline", "caps", "shaded", "other_color",
+                 "other_font", "body_look", "bolder", "points")  # fmt: skip
+        c = self.columns
+        c |= _spread(names, rows, self.look)
+        self.points = c.pop("points")
+        c["caps"] = np.maximum(c["caps"], c["typed_caps"])
+        c["mixed_start"] = np.array([block.first_look != block.look for block in blocks])
+        c["look_weight"] = np.log(np.array(totals)[self.look] / sum(totals) + 1e-3) / 3 + 1
+
+    def _measure_layouts(self, blocks: Sequence[Block], weights: Array) -> None:
+        self.layout, layouts = identify([block.layout for block in blocks])
+        totals = np.bincount(self.layout, weights).tolist()
+        self.body_layout = body = Layout(*(_commonest(values, totals) for values in zip(*layouts, strict=True)))
+        rows = [
+            (
+                (it.indent - body.indent) / 12, (it.indent + it.first_line - body.indent - body.first_line) / 12,
+                it.first_line / 12, (it.before - body.before) / 4, (it.after - body.after) / 4, it.before / 4,
+                it.align == "center", it.align == "right", it.align != body.align, it.keep_next, it.bordered, it.shaded,
+                it == body,
+            )
+            for it in layouts
+        ]  # fmt: skip
+        names = ("indent", "start", "first_line", "more_before", "more_after", "before", "centered", "right",
+                 "other_align", "keep_next", "bordered", "banner", "body_layout")  # fmt: skip
+        table = np.array(rows, np.float32)
+        table[:, :6] = squash(table[:, :6])
+        c = self.columns
+        c |= dict(zip(names, table[self.layout].T, strict=True))
+        before, after = np.array([(it.before, it.after) for it in layouts])[self.layout].T
+        gap = np.maximum(np.where(c["continues"], 0, np.maximum(before, np.append(0, after[:-1]))), 0) + 14 * np.expm1(
+            c["blanks_before"]
+        )
+        gap = np.log1p(gap / 6)
+        c["gap_above"], c["gap_below"] = gap - np.median(gap), np.append(gap[1:], 0) - np.median(gap)
+        c["prominence"] = (
+            c["size"] + c["bold"] * 0.7 + c["caps"] * 0.4 + c["centered"] * 0.4 + c["underline"] * 0.3
+            + c["other_color"] * 0.2 + c["italic"] * 0.1
+        )  # fmt: skip
+
+    def _measure_markup(self, blocks: Sequence[Block]) -> None:
+        self.markup, markups = identify([block.markup for block in blocks])
+        names = [f"style_{kind}" for kind in _STYLE_KINDS]
+        self.columns |= _spread(names, [_style_kinds(markup.style) for markup in markups], self.markup)
+        self.level = np.array([markup.level for markup in markups])[self.markup]
+        self.columns |= {"authored": self.level > 0, "authored_top": self.level == 1, "authored_deep": self.level > 3}
+
+    def _measure_repeats(self, blocks: Sequence[Block]) -> None:
+        """A contents list, generated or typed, names the headings before they come."""
+        keys = [_NOT_LETTERS.sub("", text).casefold() if len(text) < 160 else "" for text in self.words]
+        self.wording, _ = identify([key or index for index, key in enumerate(keys)])
+        self.earlier, self.later = neighbours_in_group(self.wording)
+        c = self.columns
+        # A typed list without page numbers shows as a run of lines that all come again.
+        again = np.concatenate(([0, 0], self.later > np.arange(self.count) + 2, [0, 0]))
+        c["repeating_run"] = np.convolve(again, np.ones(5), "valid") / 5 * again[2:-2]
+        c["entry"] = (c["in_contents"] > 0) | c["page_number"] | (c["style_contents"] > 0)
+        entries = np.flatnonzero(c["entry"] | (c["repeating_run"] > 0.7))[::-1]
+        first_entry = np.full(self.count, -1, np.intp)
+        first_entry[self.wording[entries]] = entries
+        self.entry = np.where(first_entry[self.wording] < np.arange(self.count), first_entry[self.wording], -1)
+        c |= {
+            "listed": self.entry >= 0,
+            "listed_with_page": (self.entry >= 0) & c["entry"][self.entry],
+            "comes_again": self.later >= 0,
+            "came_before": self.earlier >= 0,
+            "repeats": np.log(np.bincount(self.wording)[self.wording]),
+        }
+        self.first_word, _ = identify([text[:12].partition(" ")[0].casefold() for text in self.words])
+
+    def _form_groups(self) -> None:
+        """Authors are consistent: lines that look alike mostly play the same part."""
+        c = {
+            name: self.columns[name].astype(np.int64)
+            for name in ("caps", "centered", "in_table", "bullet", "ends_colon", "entry", "long")
+        }
+        whole = self.columns["look_share"] > 0.9
+        self.loose = combine(self.look, c["caps"], c["in_table"], whole, c["entry"])
+        self.alike = combine(self.loose, self.markup, self.series, c["centered"], c["bullet"])
+        self.exact = combine(self.alike, self.layout, c["ends_colon"], c["long"], self.columns["blank_before"])
+
+    def _candidates(self) -> Indices:
+        """The lines worth scoring: those left out are too long, or plain cells of wide tables."""
+        c = self.columns
+        marked = c["authored"] | (c["prominence"] > 0.15) | (c["first_column"] & (c["numbered"] > 0))
+        plain_cell = c["in_table"] & ~c["one_column"] & ~marked
+        plain_sentence = c["long"] & ~marked & (c["numbered"] == 0)
+        wordless = c["no_letters"] & ~c["authored"] & (c["numbered"] == 0) | c["no_text"]
+        too_long = self.lengths > LONGEST_HEADING * np.where(c["authored"], 2, 1)
+        generated = (c["in_contents"] > 0) & (c["page_number"] | (c["style_contents"] > 0))
+        return np.flatnonzero(~(plain_cell | plain_sentence | wordless | too_long | generated))
+
+
+_NUMBER_COLUMNS = ("numbered", "parts_2", "parts_3", "parts_4", "arabic", "roman", "capital_letter", "small_letter",
+                   "number_word", "number_bracket", "number_bare", "number_one", "number_size")  # fmt: skip
+
+
+def _number_row(number: Number | None) -> tuple[float, ...]:
+    if number is None:
+        return (0,) * len(_NUMBER_COLUMNS)
+    parts, kind = len(number.values), number.kind
+    return (
+        1, parts > 1, parts > 2, parts > 3, kind == "1", kind in "I一", kind.isupper() and kind != "I", kind.islower(),
+        number.word.isalpha(), number.series[3], not number.closing, number.values[-1] == 1, min(number.values[0], 40) / 20,
+    )  # fmt: skip

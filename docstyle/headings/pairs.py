@@ -1,0 +1,213 @@
+"""The inputs of the level model, which says whether a heading is shallower than an earlier one, level with it or deeper."""
+
+import re
+from typing import NamedTuple
+
+import numpy as np
+
+from docstyle.headings.evidence import Array, Evidence, combine, identify, neighbours_in_group, squash
+from docstyle.headings.features import Table, TableBuilder, group_sums, select
+from docstyle.headings.wording import Floats, Indices
+
+_NEAREST = 4  # each heading is compared with this many before it, and with the latest of this many kinds:
+_KINDS = 10
+_LONGEST_NUMBER = 5
+
+_OWN = (
+    "length", "ends_colon", "ends_stop", "ends_question", "caps", "numbered", "parts_2", "parts_3", "arabic", "roman",
+    "capital_letter", "small_letter", "number_word", "number_bracket", "number_one", "only_number", "size", "bold", "italic",
+    "underline", "other_color", "centered", "start", "new_page", "gap_above", "bullet", "automatic", "in_table",
+    "authored", "authored_top", "listed", "repeats", "body_look", "prominence", "style_title", "title_case",
+)  # fmt: skip
+_OF_KIND = (
+    "wording_top",
+    "opens",
+    "extent",
+    "new_page",
+    "listed",
+    "ends_colon",
+    "after_heading",
+    "repeats",
+    "gap_above",
+)
+_COMPARED = ("prominence", "start", "indent", "gap_above", "before", "more_after", "bold", "italic", "underline", "caps",
+             "centered", "other_color", "bordered", "banner", "blanks_before")  # fmt: skip
+_CONTENTS_LEVEL = re.compile(r"(?:toc|contents) ?(\d)")
+
+
+class Pairs(NamedTuple):
+    """Positions among the headings, sorted by `later`."""
+
+    earlier: Indices
+    later: Indices
+    features: Table
+
+
+def _choose(kind: Indices, relatives: list[Indices]) -> tuple[Indices, Indices]:
+    earlier: list[int] = []
+    counts = []
+    latest: dict[int, int] = {}
+    for index, (own, *related) in enumerate(
+        zip(kind.tolist(), *(column.tolist() for column in relatives), strict=True)
+    ):
+        partners = {*range(index - _NEAREST, index), *latest.values(), *related}
+        chosen = sorted([partner for partner in partners if 0 <= partner < index])
+        earlier += chosen
+        counts.append(len(chosen))
+        latest.pop(own, None)
+        latest[own] = index
+        if len(latest) > _KINDS:
+            del latest[next(iter(latest))]
+    return np.array(earlier, np.intp), np.repeat(np.arange(len(kind)), counts)
+
+
+def _order(name: str, values: Array, a: Indices, b: Indices, known: Array | None = None) -> dict[str, Array]:
+    both = True if known is None else known[a] & known[b]
+    return {
+        f"{name}:less": both & (values[b] < values[a]),
+        f"{name}:equal": both & (values[b] == values[a]),
+        f"{name}:more": both & (values[b] > values[a]),
+    }
+
+
+def _successions(kind: Indices, weights: Array, a: Indices, b: Indices) -> Array:
+    """The weighted count of places where a heading of b's kind comes next after one of a's kind."""
+    size = len(kind)
+    codes, inverse = np.unique(kind[:-1] * size + kind[1:], return_inverse=True)
+    wanted = kind[a] * size + kind[b]
+    place = np.searchsorted(codes, wanted).clip(max=len(codes) - 1)
+    return np.asarray(np.where(codes[place] == wanted, np.bincount(inverse, weights)[place], 0))
+
+
+def _number_relations(evidence: Evidence, rows: Indices, a: Indices, b: Indices) -> dict[str, Array]:
+    values = [number.values[:_LONGEST_NUMBER] if (number := evidence.numbers[row]) else () for row in rows.tolist()]
+    parts = np.array([len(value) for value in values])
+    padded = np.array([value + (-1,) * (_LONGEST_NUMBER - len(value)) for value in values])
+    last = padded[np.arange(len(rows)), parts - 1]
+    shared = np.cumprod((padded[a] == padded[b]) & (padded[a] >= 0), axis=1).sum(axis=1)
+    same_series = (evidence.series[rows[a]] == evidence.series[rows[b]]) & (parts[a] > 0)
+    return _order("parts", parts, a, b, parts > 0) | {
+        "number:extends": (shared == parts[a]) & (parts[b] > parts[a]) & (shared > 0),
+        "number:same_series": same_series,
+        "number:next": same_series & (shared == parts[a] - 1) & (last[b] == last[a] + 1),
+        "number:restarts": same_series & (shared >= parts[a] - 1) & (last[b] <= last[a]),
+        "number:same_start": shared > 0,
+        "number:next_start": (parts[a] > 0) & (padded[b, 0] == padded[a, 0] + 1),
+    }
+
+
+def _declared_levels(evidence: Evidence, rows: Indices, a: Indices, b: Indices) -> dict[str, Array]:
+    """What outline levels, lists and a table of contents say."""
+    blocks, level, entry = evidence.blocks, evidence.level[rows], evidence.entry[rows]
+    matches = [_CONTENTS_LEVEL.match(blocks[index].markup.style) if index >= 0 else None for index in entry.tolist()]
+    entry_depth = np.array([int(match[1]) if match else 0 for match in matches]) * 10 + evidence.columns["start"][entry]
+    lists = identify([item and item.list_id for row in rows.tolist() for item in [blocks[row].item]])[0]
+    in_list = _order("list", evidence.list_depth[rows], a, b, evidence.list_depth[rows] >= 0)
+    return {
+        **_order("authored", level, a, b, level > 0),
+        **_order("contents", entry_depth, a, b, entry >= 0),
+        **{name: column & (lists[a] == lists[b]) for name, column in in_list.items()},
+    }
+
+
+def heading_pairs(evidence: Evidence, rows: Indices, top_wording: Floats) -> Pairs:
+    """`rows` are the lines that are headings, at least two; `top_wording` is how top-level each one's words sound."""
+    count, index = len(rows), np.arange(len(rows))
+    c = {name: evidence.columns[name][rows] for name in {*_OWN, *_COMPARED}}
+    groups = {
+        name: getattr(evidence, name)[rows]
+        for name in (
+            "look",
+            "font",
+            "color",
+            "layout",
+            "markup",
+            "series",
+            "loose",
+            "exact",
+            "wording",
+            "first_word",
+            "table",
+        )
+    }
+    groups["kind"] = kind = combine(evidence.alike[rows])
+    position = np.full(evidence.count + 1, -1, np.intp)
+    position[rows] = index
+    previous, following, parent, child = position[np.array(evidence.sequences[1:])[:, rows]]
+    a, b = _choose(kind, [previous, parent])
+
+    offsets = np.append(0, np.cumsum(evidence.lengths))
+    next_rows = np.append(rows[1:], evidence.count)
+    next_of_kind = neighbours_in_group(kind)[1]
+    c |= {
+        "wording_top": top_wording / 2,
+        "opens": next_rows == rows + 1,  # no text of its own
+        "after_heading": np.append(False, np.diff(rows) == 1),
+        "own_text": np.log1p((offsets[next_rows] - offsets[rows + 1]) / 50) / 2,
+        "extent": np.log1p(
+            (offsets[np.where(next_of_kind < 0, evidence.count, rows[next_of_kind])] - offsets[rows]) / 50
+        )
+        / 2,
+        "has_previous": previous >= 0,
+        "has_following": following >= 0,
+        "has_parent": parent >= 0,
+        "has_child": child >= 0,
+        "position": index / count,
+        "first": index == 0,
+        "last": index == count - 1,
+        "kind_next": np.append(kind[1:] == kind[:-1], False),
+        "kind_previous": np.append(False, kind[1:] == kind[:-1]),
+        "over_next": squash(c["prominence"] - np.append(c["prominence"][1:], c["prominence"][-1])),
+        "under_best": squash(c["prominence"].max() - c["prominence"]),
+    }
+    sizes, first = np.bincount(kind), np.unique(kind, return_index=True)[1]
+    last = count - 1 - np.unique(kind[::-1], return_index=True)[1]
+    means = group_sums(select(c, _OF_KIND), kind) / sizes
+    own = {name: column for name, column in c.items() if name in _OWN or name not in _COMPARED}
+    own |= {f"kind:{name}": mean[kind] for name, mean in zip(_OF_KIND, means, strict=True)}
+    own |= {
+        "kind:size": np.log(sizes)[kind] / 2,
+        "kind:share": sizes[kind] / count,
+        "kind:span": (last - first)[kind] / count,
+    }
+
+    table = TableBuilder()
+    block = np.array(list(own.values()), np.float32)
+    table.add_block("earlier:", tuple(own), block[:, a])
+    table.add_block("later:", tuple(own), block[:, b])
+    compared = select(c, _COMPARED)
+    table.add_block("change:", _COMPARED, np.tanh(2 * (compared[:, b] - compared[:, a])))
+    table.add({f"same:{name}": group[a] == group[b] for name, group in groups.items()})
+    table.add(
+        _order("points", evidence.points[rows], a, b)
+        | _number_relations(evidence, rows, a, b)
+        | _declared_levels(evidence, rows, a, b)
+    )
+    cues = {"follows": np.ones(count - 1), "opens": c["opens"][:-1], "restarts": c["number_one"][1:]}
+    for name, weights in cues.items():
+        table.add(
+            {
+                f"kinds:{name}": np.log1p(_successions(kind, weights, a, b)),
+                f"kinds:{name}_reversed": np.log1p(_successions(kind, weights, b, a)),
+            }
+        )
+    numbered = np.cumsum(c["numbered"])
+    table.add(
+        {
+            "adjacent": b - a == 1,
+            "touching": rows[b] - rows[a] == 1,
+            "distance": np.log(b - a) / 2,
+            "numbered_between": numbered[b - 1] > numbered[a],
+            "inside_sequence": following[a] > b,
+            "sequence_passes": (previous[b] >= 0) & (previous[b] < a),
+            "kind_returns": last[kind[a]] > b,
+            "kinds:later_came_first": first[kind[b]] < first[kind[a]],
+            "kinds:later_ends_last": last[kind[b]] > last[kind[a]],
+            "kinds:later_seen": first[kind[b]] < a,
+            "headings": np.full(len(a), np.log(count) / 2 - 1),
+            "kinds": np.full(len(a), np.log(len(sizes)) / 2),
+            "share_numbered": np.full(len(a), numbered[-1] / count),
+            "share_authored": np.full(len(a), c["authored"].mean()),
+        }
+    )
+    return Pairs(a, b, table.build())

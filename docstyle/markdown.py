@@ -1,0 +1,53 @@
+"""A document's text as Markdown, under the headings found. The text itself is escaped, so it stays text."""
+
+import re
+from collections.abc import Iterable
+from itertools import groupby
+
+from docstyle.document import Block, Document
+from docstyle.results import Outline
+
+_MARKUP = re.compile(r"[\\`*_\[\]<>|#&~$]")
+_LINE_OPENING = re.compile(r"^(\d+(?=[.)](?:\s|$))|(?=[-+=]))")
+_DEEPEST = 6
+
+
+def _escaped(text: str) -> str:
+    return _MARKUP.sub(r"\\\g<0>", text)
+
+
+def _paragraph(blocks: list[Block]) -> str:
+    lines = [_LINE_OPENING.sub(r"\1\\", _escaped(block.shown)) for block in blocks]
+    item = blocks[0].item
+    return ("- " if item and item.bullet else "") + "\\\n".join(lines)
+
+
+def _table(blocks: Iterable[Block]) -> str:
+    cells: dict[int, dict[int, list[str]]] = {}
+    for block in blocks:
+        if block.cell:
+            cells.setdefault(block.cell.row, {}).setdefault(block.cell.column, []).append(_escaped(block.shown))
+    width = max(max(row) for row in cells.values()) + 1
+    rows = [[" ".join(row.get(column, [])) for column in range(width)] for row in cells.values()]
+    return "\n".join(f"| {' | '.join(row)} |" for row in (rows[0], ["---"] * width, *rows[1:]))
+
+
+def render(document: Document, outline: Outline) -> str:
+    levels = {(heading.paragraph, heading.line): heading.level for heading in outline.headings}
+
+    def unit(block: Block) -> tuple[str, int, int | None]:
+        for line in (block.line, None):
+            if (block.paragraph, line) in levels:
+                return "heading", block.paragraph, line
+        if block.cell and block.cell.columns > 1:
+            return "table", block.cell.table, None
+        return "paragraph", block.paragraph, None
+
+    parts = []
+    for (kind, index, line), group in groupby((block for block in document.blocks if block.text), unit):
+        blocks = list(group)
+        if kind == "heading":
+            parts.append("#" * min(levels[index, line], _DEEPEST) + " " + _escaped(" ".join(b.shown for b in blocks)))
+        else:
+            parts.append(_table(blocks) if kind == "table" else _paragraph(blocks))
+    return "\n\n".join(parts)

@@ -1,0 +1,1 @@
+"""Trained models: running them, and the file format that holds them."""

@@ -1,0 +1,47 @@
+"""A heading model, and the few lines of numpy that run it."""
+
+from dataclasses import dataclass, field
+
+import numpy as np
+from numpy.typing import NDArray
+
+from docstyle.headings.features import Table
+from docstyle.headings.wording import Floats
+from docstyle.models.house import House
+
+_ROWS_AT_ONCE = 8192
+
+
+def softmax(scores: Floats) -> Floats:
+    raised = np.exp(scores - scores.max(axis=-1, keepdims=True))
+    return np.asarray(raised / raised.sum(axis=-1, keepdims=True))
+
+
+@dataclass(frozen=True)
+class Network:
+    """An ensemble of small ReLU networks. It takes its inputs by name, so features added later do not affect it."""
+
+    inputs: tuple[str, ...]
+    layers: tuple[Floats, ...]  # each is [member, input, output], with the biases as the last input
+
+    def scores(self, table: Table) -> Floats:
+        """Log odds, one column for each class."""
+        values = table.values
+        if table.names != self.inputs:
+            values = values[:, [table.names.index(name) for name in self.inputs]]
+        starts = range(0, max(len(values), 1), _ROWS_AT_ONCE)
+        return np.concatenate([self._run(values[start : start + _ROWS_AT_ONCE]) for start in starts])
+
+    def _run(self, values: Floats) -> Floats:
+        for index, layer in enumerate(self.layers):
+            values = (np.maximum(values, 0) if index else values) @ layer[:, :-1] + layer[:, -1:]
+        return np.asarray(values.mean(axis=0))
+
+
+@dataclass(frozen=True)
+class Model:
+    wording: NDArray[np.float16]  # n-gram weights for: a heading; a title, not a heading; a top-level heading
+    lines: Network  # body text, heading or title
+    context: Network  # the same, knowing what `lines` made of the whole document
+    levels: Network  # shallower, level or deeper
+    house: House = field(default_factory=House)

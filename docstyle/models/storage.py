@@ -1,0 +1,128 @@
+"""The model file: a zip of numpy arrays with a JSON manifest. Loading one runs no code from it."""
+
+import json
+import os
+import zipfile
+import zlib
+from functools import lru_cache
+from pathlib import Path
+from typing import IO, Any
+
+import numpy as np
+
+from docstyle import files
+from docstyle.errors import DocstyleError, about
+from docstyle.headings.wording import HASH_BITS
+from docstyle.models.house import House
+from docstyle.models.model import Model, Network
+
+FORMAT, VERSION = "docstyle heading model", 1
+EMBEDDED = {"default": Path(__file__).parent / "default" / "model.npz"}
+MAX_MODEL_BYTES = 256 * 2**20
+
+_NETWORKS = ("lines", "context", "levels")
+
+
+def save(model: Model, output: IO[bytes]) -> None:
+    """The same model always gives the same bytes."""
+    arrays: dict[str, Any] = {
+        "wording": model.wording,
+        "traits": model.house.traits,
+        "corrections": model.house.corrections,
+    }
+    networks = {}
+    for name in _NETWORKS:
+        network: Network = getattr(model, name)
+        networks[name] = {"inputs": network.inputs, "layers": len(network.layers)}
+        arrays |= {f"{name}{index}": layer for index, layer in enumerate(network.layers)}
+    with zipfile.ZipFile(output, "w") as archive:
+        archive.writestr(
+            zipfile.ZipInfo("manifest.json"), json.dumps({"format": FORMAT, "version": VERSION, "networks": networks})
+        )
+        for name, array in arrays.items():
+            with archive.open(zipfile.ZipInfo(f"{name}.npy"), "w") as entry:
+                np.save(entry, array, allow_pickle=False)
+
+
+def _read(archive: zipfile.ZipFile) -> Model:
+    def array(name: str, kind: type[np.generic]) -> Any:
+        with archive.open(f"{name}.npy") as entry:
+            found = np.lib.format.read_array(entry, allow_pickle=False)
+            if entry.read(1) or found.dtype != kind:  # reading to the end checks the checksum
+                raise ValueError(name)
+        return found
+
+    if sum(entry.file_size for entry in archive.infolist()) > MAX_MODEL_BYTES:
+        raise ValueError("too large")
+    manifest = json.loads(archive.read("manifest.json"))
+    if manifest["format"] != FORMAT:
+        raise ValueError("another format")
+    if manifest["version"] != VERSION:
+        raise DocstyleError(
+            f"is a model of format version {manifest['version']}, and this docstyle reads {VERSION}; upgrade docstyle"
+        )
+    networks = (
+        Network(tuple(about["inputs"]), tuple(array(f"{name}{index}", np.float32) for index in range(about["layers"])))
+        for name in _NETWORKS
+        for about in [manifest["networks"][name]]
+    )
+    lines, context, levels = networks
+    return Model(
+        array("wording", np.float16),
+        lines,
+        context,
+        levels,
+        House(array("traits", np.uint64), array("corrections", np.float32)),
+    )
+
+
+def _check(model: Model) -> None:
+    """Whether the parts fit one another, and ask only for features that this version computes."""
+    from docstyle.headings.detection import feature_names
+
+    numbers: list[Any] = [model.wording, model.house.corrections]
+    for name, known in zip(_NETWORKS, feature_names(), strict=True):
+        network: Network = getattr(model, name)
+        if unknown := set(network.inputs) - set(known):
+            raise DocstyleError(
+                f"is a model for another version of docstyle (it needs {min(unknown)!r}); upgrade, or train it again"
+            )
+        members, width = len(network.layers[0]), len(network.inputs)
+        for layer in network.layers:
+            if not members or layer.ndim != 3 or layer.shape[:2] != (members, width + 1):
+                raise ValueError(name)
+            width = layer.shape[2]
+        if width != 3:
+            raise ValueError(name)
+        numbers += network.layers
+    shapes = model.wording.shape, model.house.corrections.shape
+    if shapes != ((3, 2**HASH_BITS), (*model.house.traits.shape, 3)) or not all(
+        np.isfinite(part).all() for part in numbers
+    ):
+        raise ValueError("weights")
+
+
+@lru_cache(maxsize=4)
+def _load(path: Path, version: object) -> Model:
+    """`version` makes a rewritten file load afresh."""
+    try:
+        with zipfile.ZipFile(path) as archive:
+            model = _read(archive)
+        if path not in EMBEDDED.values():
+            _check(model)
+    except (zipfile.BadZipFile, zlib.error, ValueError, LookupError, TypeError, EOFError, RuntimeError, MemoryError):
+        raise DocstyleError(
+            "is not a docstyle model, or is damaged; copy it again, or make one with docstyle train"
+        ) from None
+    return model
+
+
+def load(name_or_path: files.FilePath) -> Model:
+    name = os.fspath(name_or_path)
+    with about(name):
+        path = EMBEDDED.get(name) or Path(name).absolute()
+        if not path.is_file():
+            raise DocstyleError(
+                f"is neither a model file nor the name of a model; the names are: {', '.join(EMBEDDED)}"
+            )
+        return _load(path, files.version(path))

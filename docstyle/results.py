@@ -1,0 +1,81 @@
+"""What the library returns."""
+
+from dataclasses import dataclass, field
+from typing import Literal
+
+from docstyle.document import Document
+
+
+@dataclass(frozen=True, slots=True)
+class Heading:
+    text: str
+    level: int  # from 1
+    paragraph: int  # position among all the paragraphs of the body, from 0
+    line: int | None  # within the paragraph, from 0; None for all of it
+    confidence: float  # the chance that this is a heading
+    number: str = ""  # the automatic number shown before the text
+    styled_level: int = 0  # the outline level that the document already gives it; 0 for none
+    reasons: tuple[str, ...] = ()  # with explain=True
+
+
+@dataclass(frozen=True, slots=True)
+class NearMiss:
+    """A line that is not in the outline, though it came close or carries an outline level."""
+
+    text: str
+    paragraph: int
+    line: int | None
+    confidence: float
+    styled_level: int = 0
+    reasons: tuple[str, ...] = ()
+
+
+@dataclass(frozen=True, slots=True)
+class Outline:
+    file: str | None
+    title: str | None
+    headings: tuple[Heading, ...]
+    near_misses: tuple[NearMiss, ...]
+    title_lines: tuple[tuple[int, int | None], ...]  # the paragraph and line of each part of the title
+    _document: Document = field(repr=False, compare=False)
+
+    def markdown(self) -> str:
+        """The document's text under its headings."""
+        from docstyle.markdown import render
+
+        return render(self._document, self)
+
+
+Action = Literal["styled", "split", "levelled", "kept", "doubted", "skipped"]
+
+
+@dataclass(frozen=True, slots=True)
+class Change:
+    """What restyling did about one heading.
+
+    styled    given a built-in style
+    split     split off from its paragraph, and given a built-in style
+    levelled  given an outline level only, for the reason in `note`
+    kept      left as its author styled it
+    doubted   left as its author styled it, though it does not read as a heading
+    skipped   left as it was, for the reason in `note`
+    """
+
+    action: Action
+    text: str
+    level: int  # 0 for the title
+    paragraph: int  # in the input
+    line: int | None
+    number: str = ""
+    note: str | None = None
+
+
+@dataclass(frozen=True, slots=True)
+class Restyled:
+    file: str | None
+    changes: tuple[Change, ...]  # in document order
+    data: bytes | None = field(default=None, repr=False)  # the restyled file, unless it was written to an output
+
+    @property
+    def changed(self) -> bool:
+        return any(change.action in ("styled", "split", "levelled") for change in self.changes)

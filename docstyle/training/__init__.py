@@ -1,0 +1,1 @@
+"""Fitting and scoring heading models. Fitting needs the `train` extra."""

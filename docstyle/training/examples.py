@@ -1,0 +1,89 @@
+"""Documents with their right outlines: from a labels file, or from their own heading styles."""
+
+import json
+from collections import Counter
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Any, NamedTuple
+
+from docstyle.api import read
+from docstyle.document import DEEPEST_LEVEL, Document
+from docstyle.errors import DocstyleError, about
+from docstyle.headings.evidence import LONGEST_HEADING
+
+_KINDS = ("headings", "title", "maybe")
+
+
+class Entry(NamedTuple):
+    text: str
+    paragraph: int
+    line: int | None = None
+    level: int = 0
+
+
+@dataclass(frozen=True)
+class Example:
+    name: str
+    document: Document
+    headings: tuple[Entry, ...]
+    title: tuple[Entry, ...] = ()
+    maybe: tuple[Entry, ...] = ()  # lines that editors would disagree on
+    owner: str = ""  # documents of one owner stay on one side of every split
+    fields: dict[str, Any] = field(default_factory=dict)  # fold, genre, language and whatever else the labels say
+
+
+def _entries(record: dict[str, Any], name: str) -> tuple[Entry, ...]:
+    entries = tuple(Entry(e["text"], e["paragraph"], e.get("line"), e.get("level", 0)) for e in record[name])
+    for text, paragraph, line, level in entries:
+        if not (isinstance(text, str) and isinstance(paragraph, int) and isinstance(line, int | None)):
+            raise TypeError
+        if name == "headings" and level not in range(1, DEEPEST_LEVEL + 1):
+            raise ValueError
+    return tuple(sorted(entries, key=lambda entry: (entry.paragraph, entry.line or 0)))
+
+
+def _labelled(line: bytes, number: int, folder: Path) -> Example:
+    try:
+        record = json.loads(line)
+        name = Path(record["file"])
+        headings, title, maybe = (_entries({"title": (), "maybe": (), **record}, kind) for kind in _KINDS)
+        owner = record.get("source", {}).get("repo", str(name)).partition("/")[0]
+    except (ValueError, KeyError, TypeError, AttributeError):
+        raise DocstyleError(
+            f'line {number} is not a label; write one JSON object on each line, in UTF-8, with "file" and "headings", '
+            'each heading with "text", "paragraph" and a "level" from 1 to 9'
+        ) from None
+    document = read(folder / "docx" / name if (folder / "docx" / name).exists() else folder / name)
+    known = {block.paragraph for block in document.blocks if block.text}
+    if lost := next((entry for entry in headings if entry.paragraph not in known), None):
+        raise DocstyleError(f"line {number}: {name} has no text at paragraph {lost.paragraph}; label it afresh")
+    return Example(str(name), document, headings, title, maybe, owner, record)
+
+
+def from_labels(path: Path) -> list[Example]:
+    """The documents lie in `docx/` beside the labels, or beside them directly."""
+    with about(str(path)):
+        lines = path.read_bytes().splitlines()
+        return [_labelled(line, number, path.parent) for number, line in enumerate(lines, 1) if line.strip()]
+
+
+def from_styles(path: Path) -> Example:
+    """Take a document's heading styles as its labels."""
+    document = read(path)
+    firsts = {block.paragraph: block for block in reversed(document.blocks) if block.text and not block.in_contents}
+    lines = [
+        (b, Entry(" ".join(b.text.split()), b.paragraph, b.line, b.markup.level)) for b in reversed(firsts.values())
+    ]
+    headings = tuple(entry for _, entry in lines if entry.level and len(entry.text) <= LONGEST_HEADING)
+    title = tuple(entry for block, entry in lines if block.markup.style in ("title", "subtitle") and not entry.level)
+    return Example(str(path), document, headings, title, owner=str(path))
+
+
+def deal(examples: Sequence[Example], parts: int) -> dict[str, int]:
+    """A part for each owner, such that the parts hold about as many documents."""
+    sizes, dealt = [0] * parts, {}
+    for owner, count in Counter(example.owner for example in examples).most_common():
+        dealt[owner] = sizes.index(min(sizes))
+        sizes[dealt[owner]] += count
+    return dealt

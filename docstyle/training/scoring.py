@@ -1,0 +1,106 @@
+"""The outline metric: headings are matched in order by their words, and must then have the right depth."""
+
+import unicodedata
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from docstyle.headings.levels import depths
+from docstyle.results import Heading
+from docstyle.training.examples import Entry, Example
+
+_LONGEST_LABEL = 12  # letters that one side may have in front, such as "Chapter VIII"
+_NEARBY = 3  # paragraphs
+
+
+class _Line(NamedTuple):
+    words: str
+    paragraph: int
+    level: int
+
+    def agreement(self, other: "_Line") -> int:
+        """3 for the same words, 2 if one side has a label in front, otherwise 0."""
+        if abs(self.paragraph - other.paragraph) > _NEARBY:
+            return 0
+        shorter, longer = sorted((self.words, other.words), key=len)
+        labelled = 1 < len(shorter) >= len(longer) - _LONGEST_LABEL and longer.endswith(shorter)
+        return 3 if shorter == longer else 2 * labelled
+
+
+def _lines(entries: Sequence[Entry | Heading]) -> list[_Line]:
+    lines = []
+    for entry in entries:
+        text = unicodedata.normalize("NFKC", entry.text).casefold()
+        if words := "".join(c for c in text if c.isalpha()) or "".join(c for c in text if c.isalnum()):
+            lines.append(_Line(words, entry.paragraph, entry.level))
+    return lines
+
+
+def _matches(right: list[_Line], given: list[_Line]) -> list[tuple[int, int]]:
+    """The order-keeping matching with the most agreement: the heaviest chain among the few pairs that agree at all."""
+    near: dict[int, list[int]] = {}
+    for j, line in enumerate(given):
+        near.setdefault(line.paragraph, []).append(j)
+    best: list[tuple[int, tuple[tuple[int, int], ...]]] = [(0, ())] * (len(given) + 1)  # using given[j:]
+    for i in range(len(right) - 1, -1, -1):
+        places = range(right[i].paragraph - _NEARBY, right[i].paragraph + _NEARBY + 1)
+        for j in sorted(j for place in places for j in near.get(place, ())):
+            if gain := right[i].agreement(given[j]):
+                chain = (best[j + 1][0] + gain, ((i, j), *best[j + 1][1]))
+                best[: j + 1] = [
+                    max(other, chain, key=lambda it: (it[0], -it[1][0][0] if it[1] else 0)) for other in best[: j + 1]
+                ]
+    return list(best[0][1])
+
+
+class Score(NamedTuple):
+    """Counts of headings in one document."""
+
+    right: int
+    given: int
+    found: int
+    placed: int  # found, and at the right depth
+
+    @property
+    def found_f1(self) -> float:
+        return 2 * self.found / (self.right + self.given) if self.right or self.given else 1.0
+
+    @property
+    def outline_f1(self) -> float:
+        return self.found_f1 * self.placed / self.found if self.found else self.found_f1
+
+
+def score(example: Example, headings: Sequence[Heading]) -> Score:
+    """Title lines and `maybe` lines count neither way."""
+    right, given = _lines(example.headings), _lines(headings)
+    matches, spare = _matches(right, given), _lines((*example.title, *example.maybe))
+    matched, excused = {j for _, j in matches}, 0
+    for line in (line for j, line in enumerate(given) if j not in matched):
+        if spare and line.agreement(closest := max(spare, key=line.agreement)):
+            spare.remove(closest)
+            excused += 1
+    wanted, got = depths([right[i].level for i, _ in matches]), depths([given[j].level for _, j in matches])
+    return Score(len(right), len(given) - excused, len(matches), sum(map(int.__eq__, wanted, got)))
+
+
+class Summary(NamedTuple):
+    """Precision and recall are pooled over headings; the rest are means over documents."""
+
+    documents: int
+    precision: float
+    recall: float
+    found: float
+    outline: float
+    perfect: float
+
+
+def summarise(scores: Sequence[Score]) -> Summary:
+    right, given, found, _ = map(sum, zip(*scores, strict=True))
+    count = len(scores)
+    return Summary(
+        count,
+        found / max(given, 1),
+        found / max(right, 1),
+        sum(one.found_f1 for one in scores) / count,
+        sum(one.outline_f1 for one in scores) / count,
+        sum(one.outline_f1 == 1 for one in scores) / count,
+    )
