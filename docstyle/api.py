@@ -1,0 +1,90 @@
+"""The library's calls. They never print, and raise only `DocstyleError` for bad input."""
+
+import io
+import os
+from contextlib import ExitStack
+from dataclasses import replace
+from pathlib import Path
+from typing import IO
+
+from docstyle import files
+from docstyle.document import DEEPEST_LEVEL, Document
+from docstyle.errors import DocstyleError, about
+from docstyle.files import FilePath, Source
+from docstyle.headings.detection import find_outline
+from docstyle.models.storage import load
+from docstyle.results import Outline, Restyled
+from docstyle.word.formats import CONVERTED_SUFFIXES, WORD_SUFFIXES
+from docstyle.word.opening import open_package
+from docstyle.word.package import Package
+from docstyle.word.paragraphs import Body
+from docstyle.word.reading import read_document
+
+
+def read(source: Source) -> Document:
+    with about(files.name_of(source)), files.reading(source) as stream:
+        return read_document(Body(open_package(stream)))
+
+
+def outline(source: Source, *, model: FilePath = "default", explain: bool = False) -> Outline:
+    """Find a document's title and headings.
+
+    `source` is a path, bytes, a binary file or a python-docx `Document`. `model` is the name of an embedded model or
+    the path of a trained one. With `explain`, headings and near misses carry their reasons.
+    """
+    return replace(find_outline(read(source), load(model), explain=explain), file=files.name_of(source))
+
+
+def restyle(
+    source: Source,
+    output: FilePath | IO[bytes] | None = None,
+    *,
+    model: FilePath = "default",
+    max_level: int = DEEPEST_LEVEL,
+    force: bool = False,
+    allow_protected: bool = False,
+    dry_run: bool = False,
+) -> Restyled:
+    """Give a document's headings real Heading styles, keeping its look.
+
+    The result goes to `output`, a path or a binary file; without one it is returned as `data`. An existing file that
+    differs, the source included, is replaced only with `force`. A `Document` passed in is not changed. With `dry_run`
+    the changes are only reported.
+    """
+    from docstyle.restyling import restyle_package
+
+    if not 1 <= max_level <= DEEPEST_LEVEL:
+        raise DocstyleError(f"max_level must be from 1 to {DEEPEST_LEVEL}, not {max_level}")
+    name, origin, target, weights = files.name_of(source), files.path_of(source), files.path_of(output), load(model)
+    # The input closes before the output takes its place, as Windows requires.
+    with about(name), ExitStack() as destination, files.reading(source) as stream:
+        version = origin and files.version(origin)
+        package = open_package(stream)
+        if target:
+            _check_target(package, origin, target)
+        if not (allow_protected or dry_run) and (protection := package.protection()):
+            raise DocstyleError(f"{protection}; use --allow-protected to restyle it all the same")
+        result = Restyled(name, restyle_package(package, weights, max_level))
+        if dry_run:
+            return result
+        if target:
+            package.save(destination.enter_context(files.writing(target, force=force, like=origin)))
+            if origin and files.version(origin) != version:
+                raise DocstyleError("changed while it was being restyled; run the command again")
+            return result
+        package.save(buffer := io.BytesIO())  # `output` may be the very stream that is being read
+    if output is None or isinstance(output, str | os.PathLike):
+        return replace(result, data=buffer.getvalue())
+    output.write(buffer.getbuffer())
+    return result
+
+
+def _check_target(package: Package, origin: Path | None, target: Path) -> None:
+    """Word refuses a file whose extension names another format."""
+    suffix = target.suffix.lower()
+    if origin and package.converted and target.exists() and target.samefile(origin):
+        raise DocstyleError("is converted to .docx, so it cannot be restyled in place; name another output")
+    if suffix in CONVERTED_SUFFIXES or (
+        suffix in WORD_SUFFIXES and suffix not in (package.suffix, origin and origin.suffix.lower())
+    ):
+        raise DocstyleError(f"cannot be saved as {suffix}; end the output's name with {package.suffix}")

@@ -1,0 +1,40 @@
+"""The command line. Each command has a module of its name, imported when it is used."""
+
+import io
+import os
+import sys
+from importlib import import_module
+from typing import Any
+
+import click
+
+from docstyle.cli.printing import complain
+from docstyle.errors import DocstyleError
+
+DIFFERENT, FAILED = 1, 3  # exit statuses; click gives 2 for wrong usage
+
+_COMMANDS = ("restyle", "outline", "train", "evaluate")
+
+
+class _Commands(click.Group):
+    def list_commands(self, ctx: click.Context) -> list[str]:
+        return list(_COMMANDS)
+
+    def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
+        return import_module(f"docstyle.cli.{cmd_name}").command if cmd_name in _COMMANDS else None
+
+    def invoke(self, ctx: click.Context) -> Any:
+        try:
+            return super().invoke(ctx)
+        except DocstyleError as error:
+            complain(str(error))
+            ctx.exit(FAILED)
+
+
+@click.group("docstyle", cls=_Commands, context_settings={"help_option_names": ["-h", "--help"]})
+@click.version_option(package_name="docstyle")
+def main() -> None:
+    """Recover the outline of Word documents, and write real Heading styles back."""
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # the matrices are small, and each worker has a core of its own
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(encoding="utf-8", errors="backslashreplace")

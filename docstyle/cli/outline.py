@@ -1,0 +1,72 @@
+"""docstyle outline"""
+
+from dataclasses import asdict
+from functools import partial
+from pathlib import Path
+
+import click
+
+import docstyle
+from docstyle.cli import batch, inputs
+from docstyle.cli.batch import Report, Task
+from docstyle.cli.printing import dim, json_line, label, one_line, printable, tree
+from docstyle.results import Heading, NearMiss, Outline
+
+
+def record(outline: Outline, explain: bool = False) -> dict[str, object]:
+    def entry(line: Heading | NearMiss) -> dict[str, object]:
+        return {name: value for name, value in asdict(line).items() if explain or name != "reasons"}
+
+    found: dict[str, object] = {
+        "file": outline.file,
+        "title": outline.title,
+        "headings": list(map(entry, outline.headings)),
+    }
+    return found | ({"near_misses": list(map(entry, outline.near_misses))} if explain else {})
+
+
+def _why(line: Heading | NearMiss) -> str:
+    return dim(f"{line.confidence:.0%}, paragraph {line.paragraph}: {'; '.join(line.reasons)}")
+
+
+def _tree(outline: Outline, explain: bool) -> str:
+    entries = [(h.level, label(h.number, h.text) + (f"\n{_why(h)}" if explain else "")) for h in outline.headings]
+    head = click.style(one_line(outline.file or ""), bold=True) + (
+        f": {label('', outline.title)}" if outline.title else ""
+    )
+    lines = [head, *(tree(entries) or [dim("no headings")])]
+    if explain and outline.near_misses:
+        lines += ["Near misses", *tree([(1, f"{label('', miss.text)}\n{_why(miss)}") for miss in outline.near_misses])]
+    return "\n".join(lines)
+
+
+def _work(task: Task, *, model: str, as_json: bool, markdown: bool, explain: bool) -> Report:
+    outline = docstyle.outline(task.path, model=model, explain=explain)
+    if markdown:
+        return Report(printable(outline.markdown()) + "\n")
+    return Report(json_line(record(outline, explain)) if as_json else _tree(outline, explain))
+
+
+@click.command("outline")
+@batch.paths_argument
+@batch.json_option
+@click.option("--markdown", is_flag=True, help="Print the text under its headings.")
+@click.option("--explain", is_flag=True, help="Say why each line is a heading, and show the near misses.")
+@batch.model_option
+@batch.jobs_option
+def command(
+    paths: tuple[Path, ...], as_json: bool, markdown: bool, explain: bool, model: str, jobs: int | None
+) -> None:
+    """Show the headings of documents. A PATH is a file or a folder."""
+    if markdown and (as_json or explain):
+        raise click.UsageError("--markdown goes with neither --json nor --explain.")
+    from docstyle.models.storage import load
+
+    load(model)  # a bad model is one error, not one for each file
+    tasks = [Task(item.path, problem=item.problem) for item in inputs.gather(paths)]
+    batch.run(
+        partial(_work, model=model, as_json=as_json, markdown=markdown, explain=explain),
+        tasks,
+        jobs=jobs,
+        as_json=as_json,
+    )

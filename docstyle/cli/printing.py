@@ -1,0 +1,62 @@
+"""Trees, JSON lines and messages for the terminal. Nothing in a document can send it a control sequence."""
+
+import json
+import re
+from collections.abc import Mapping, Sequence
+
+import click
+
+_CONTROLS = re.compile("[\x00-\x09\x0b-\x1f\x7f-\x9f\u2028\u2029\u202a-\u202e\u2066-\u2069]")
+_LONGEST_LABEL = 100
+
+
+def printable(text: str) -> str:
+    """Keeps line feeds."""
+    return _CONTROLS.sub("\ufffd", text)
+
+
+def one_line(text: str) -> str:
+    return printable(text).replace("\n", " ")
+
+
+def label(number: str, text: str) -> str:
+    shown = one_line(f"{number} {text}".strip())
+    return shown if len(shown) <= _LONGEST_LABEL else shown[: _LONGEST_LABEL - 1] + "…"
+
+
+def dim(text: str) -> str:
+    return click.style(one_line(text), dim=True)
+
+
+def counted(count: int, noun: str) -> str:
+    return f"{count} {noun}{'' if count == 1 else 's'}"
+
+
+def json_line(record: Mapping[str, object]) -> str:
+    return _CONTROLS.sub(lambda match: f"\\u{ord(match[0]):04x}", json.dumps(record, ensure_ascii=False))
+
+
+def complain(message: str) -> None:
+    click.echo(one_line(message), err=True)
+
+
+def tree(entries: Sequence[tuple[int, str]]) -> list[str]:
+    """Lines that draw entries, each a level and a label, as a tree. A label's further lines hang under it."""
+    path: list[int] = []
+    depths, is_last = [], [True] * len(entries)
+    for index, (level, _) in enumerate(entries):
+        sibling = None
+        while path and entries[path[-1]][0] >= level:
+            sibling = path.pop()
+        if sibling is not None:
+            is_last[sibling] = False
+        depths.append(len(path))
+        path.append(index)
+    lines: list[str] = []
+    rails: list[str] = []
+    for (_, text), depth, last in zip(entries, depths, is_last, strict=True):
+        first, *rest = text.split("\n")
+        lines.append("".join(rails[:depth]) + ("└─ " if last else "├─ ") + first)
+        rails[depth:] = ["   " if last else "│  "]
+        lines += ["".join(rails) + "   " + line for line in rest]
+    return lines
