@@ -1,0 +1,47 @@
+import os
+from pathlib import Path
+
+import pytest
+from click.testing import CliRunner
+from hypothesis import settings
+
+from docstyle.cli import main
+from docstyle.word import libreoffice
+from tests import witnesses
+
+ROOT = Path(__file__).parent.parent
+SAMPLES = ROOT / "samples"
+
+os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+settings.register_profile("seeded", derandomize=True, deadline=None, max_examples=150, database=None)
+settings.load_profile("seeded")
+
+
+def require(present, what):
+    if not present:
+        (pytest.fail if os.environ.get("DOCSTYLE_NO_SKIPS") else pytest.skip)(f"needs {what}")
+
+
+@pytest.fixture(scope="session")
+def shared():
+    folder = ROOT.parent / "shared"
+    if not (folder / "corpus").is_dir():
+        pytest.skip("needs the shared data")
+    return folder
+
+
+@pytest.fixture
+def office():
+    require(libreoffice.find(), "LibreOffice")
+
+
+@pytest.fixture
+def validator():
+    require(witnesses.validator(), "ooxml-validator")
+
+
+@pytest.fixture
+def run(tmp_path, monkeypatch):
+    """Run the command in an empty folder."""
+    monkeypatch.chdir(tmp_path)
+    return lambda *words: CliRunner().invoke(main, list(map(str, words)), catch_exceptions=False)

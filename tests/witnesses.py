@@ -1,0 +1,82 @@
+"""Other programs' views of a document, to compare before and after restyling."""
+
+import json
+import re
+import shutil
+import subprocess
+import tempfile
+import warnings
+import zipfile
+from collections import Counter
+from pathlib import Path
+
+import pypdfium2
+from docx2python import docx2python
+from docx2python.iterators import iter_paragraphs
+
+from docstyle.word import libreoffice
+
+TOLERANCE = 0.3  # points
+_LABEL = re.compile(r"^\t*(--|\w+\))\t")  # docx2python numbers only paragraphs that name their list directly
+_EDITED_PARTS = re.compile(r"(document|styles|numbering)[^/]*\.xml(\.rels)?$|Content_Types")
+
+
+def validator():
+    return shutil.which("ooxml-validator")
+
+
+def convert(paths, folder, kind="pdf"):
+    """Have LibreOffice save the files in another format."""
+    with tempfile.TemporaryDirectory() as profile:
+        command = [libreoffice.find(), f"-env:UserInstallation={Path(profile).as_uri()}", "--headless"]
+        subprocess.run([*command, "--convert-to", kind, "--outdir", folder, *paths], check=True, capture_output=True)
+    return [Path(folder, f"{Path(path).stem}.{kind}") for path in paths]
+
+
+def letters(pdf):
+    """Each visible character with its page, position, size and font."""
+    found = []
+    with pypdfium2.PdfDocument(pdf) as document:
+        for number, page in enumerate(document):
+            text = page.get_textpage()
+            for index in range(text.count_chars()):
+                code = pypdfium2.raw.FPDFText_GetUnicode(text, index)
+                if not chr(code).isspace():
+                    found.append((number, chr(code), *text.get_charbox(index)))
+    return found
+
+
+def first_moved(before, after):
+    """None if two PDFs show every character in the same box; otherwise the page and the text where they part."""
+    old, new = letters(before), letters(after)
+    for index, (a, b) in enumerate(zip(old, new, strict=False)):
+        if a[:2] != b[:2] or any(abs(x - y) > TOLERANCE for x, y in zip(a[2:], b[2:], strict=True)):
+            return a[0] + 1, "".join(letter[1] for letter in old[index : index + 40])
+    return None if len(old) == len(new) else (old[-1][0] + 1, "the end")
+
+
+def schema_errors(path):
+    report = json.loads(subprocess.run([validator(), path], capture_output=True, check=False).stdout)
+    return Counter(error["description"] for error in report["errors"])
+
+
+def words(path):
+    """All text, list labels aside, as docx2python reads it."""
+    with warnings.catch_warnings(), docx2python(path) as content:
+        warnings.simplefilter("ignore")
+        paragraphs = iter_paragraphs(content.document_pars)
+        return [
+            word for paragraph in paragraphs for word in _LABEL.sub("", "".join(paragraph.run_strings), count=1).split()
+        ]
+
+
+def parts(path):
+    with zipfile.ZipFile(path) as archive:
+        return {name: archive.read(name) for name in archive.namelist()}
+
+
+def losses(before, after):
+    """What a restyled file lacks, or has changed without need."""
+    old, new = parts(before), parts(after)
+    found = [name for name in old if name not in new or (old[name] != new[name] and not _EDITED_PARTS.search(name))]
+    return found + ["text"] * (old != new and words(before) != words(after))
