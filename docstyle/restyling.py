@@ -47,10 +47,11 @@ def _plan(document: Document, outline: Outline, max_level: int) -> list[Change]:
         Change("doubted", m.text, m.styled_level, m.paragraph, m.line) for m in outline.near_misses if m.styled_level
     ]
     if outline.title and not any(block.markup.style == "title" and block.text for block in document.blocks):
-        for paragraph, line in outline.title_lines:
-            blocks = [b for b in document.blocks if b.paragraph == paragraph and line in (None, b.line)]
+        # A title is not worth splitting a paragraph for.
+        for paragraph in (paragraph for paragraph, line in outline.title_lines if line is None):
+            blocks = [block for block in document.blocks if block.paragraph == paragraph and block.text]
             if not blocks[0].markup.level:
-                plan.append(Change("styled", " ".join(block.shown for block in blocks).strip(), TITLE, paragraph, line))
+                plan.append(Change("styled", " ".join(block.shown for block in blocks), TITLE, paragraph, None))
     return plan
 
 

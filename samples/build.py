@@ -74,7 +74,8 @@ def report(name: str, revised: bool) -> None:
     )
     section("1. Summary")
     page.text(
-        "The footbridge is safe to use, but two of its six bearings have seized and the deck drains onto the east pier. "
+        "The footbridge is safe to use, but two of its six bearings have seized and the deck drains onto the east "
+        "pier. "
         f"Repairs should be made within {'twelve' if revised else 'eighteen'} months, before the steel loses section."
     )
     section("2. Findings")

@@ -42,7 +42,8 @@ def r(text, look=""):
 
 def p(text="", look="", layout=""):
     """`text` is plain text, or runs."""
-    return f"<p>{f'<pPr>{layout}</pPr>' if layout else ''}{text if text.startswith('<') or not text else r(text, look)}</p>"
+    runs = text if text.startswith("<") or not text else r(text, look)
+    return f"<p><pPr>{layout}</pPr>{runs}</p>" if layout else f"<p>{runs}</p>"
 
 
 def style(name, look="", layout="", based_on="Normal", kind="paragraph", style_id=None, more=""):
@@ -115,7 +116,8 @@ def parts_of(*body, styles="", normal=NORMAL, **others):
     )
     return {
         "[Content_Types].xml": '<Types xmlns="http://schemas.openxmlformats.org/package/2006/content-types">'
-        f'<Default Extension="rels" ContentType="application/vnd.openxmlformats-package.relationships+xml"/>{types}</Types>',
+        '<Default Extension="rels" ContentType="application/vnd.openxmlformats-package.relationships+xml"/>'
+        f"{types}</Types>",
         "_rels/.rels": _links({"officeDocument": "word/document.xml"}),
         "word/_rels/document.xml.rels": _links({kind: f"{kind}.xml" for kind in contents if kind != "document"}),
         **parts,

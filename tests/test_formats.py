@@ -118,20 +118,19 @@ def server():
 def test_conversion_follows_no_link(tmp_path, office, server):
     address, requests = server
     (tmp_path / "secret.txt").write_text("classified")
-    spaces = " ".join(f'xmlns:{n}="urn:oasis:names:tc:opendocument:xmlns:{u}:1.0"' for n, u in
-                      {"office": "office", "text": "text", "draw": "drawing", "manifest": "manifest"}.items())  # fmt: skip
+    kind, prefix = "application/vnd.oasis.opendocument.text", "urn:oasis:names:tc:opendocument:xmlns"
+    links = f"{address}/section", (tmp_path / "secret.txt").as_uri()
     sections = "".join(
-        f'<text:section text:name="s{n}"><text:section-source xlink:href="{link}" text:filter-name="Text"/><text:p>kept</text:p></text:section>'
-        for n, link in enumerate([f"{address}/section", (tmp_path / "secret.txt").as_uri()])
+        f'<t:section t:name="s{n}"><t:section-source x:href="{link}" t:filter-name="Text"/><t:p>kept</t:p></t:section>'
+        for n, link in enumerate(links)
     )
-    kind = "application/vnd.oasis.opendocument.text"
-    odt = zipped({
-        "mimetype": kind,
-        "META-INF/manifest.xml": f'<manifest:manifest {spaces}><manifest:file-entry manifest:full-path="/" manifest:media-type="{kind}"/>'
-        '<manifest:file-entry manifest:full-path="content.xml" manifest:media-type="text/xml"/></manifest:manifest>',
-        "content.xml": f'<office:document-content {spaces} xmlns:xlink="http://www.w3.org/1999/xlink"><office:body><office:text>{sections}'
-        f'<text:p><draw:frame><draw:image xlink:href="{address}/picture.png"/></draw:frame></text:p></office:text></office:body></office:document-content>',
-    })  # fmt: skip
+    manifest = f"""<m:manifest xmlns:m="{prefix}:manifest:1.0"><m:file-entry m:full-path="/" m:media-type="{kind}"/>
+        <m:file-entry m:full-path="content.xml" m:media-type="text/xml"/></m:manifest>"""
+    content = f"""<o:document-content xmlns:o="{prefix}:office:1.0" xmlns:t="{prefix}:text:1.0"
+        xmlns:d="{prefix}:drawing:1.0" xmlns:x="http://www.w3.org/1999/xlink"><o:body><o:text>{sections}
+        <t:p><d:frame><d:image x:href="{address}/picture.png"/></d:frame></t:p></o:text></o:body>
+        </o:document-content>"""
+    odt = zipped({"mimetype": kind, "META-INF/manifest.xml": manifest, "content.xml": content})
     rtf = r'{\rtf1 kept{\field{\*\fldinst INCLUDEPICTURE "%s/picture.png" \\d}{\fldrslt }}\par}' % address  # noqa: UP031
     for data in (odt, rtf.encode()):
         text = docstyle.outline(data).markdown()

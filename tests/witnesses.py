@@ -27,6 +27,8 @@ def validator():
 
 def convert(paths, folder, kind="pdf"):
     """Have LibreOffice save the files in another format."""
+    if not paths:
+        return []
     with tempfile.TemporaryDirectory() as profile:
         command = [libreoffice.find(), f"-env:UserInstallation={Path(profile).as_uri()}", "--headless"]
         subprocess.run([*command, "--convert-to", kind, "--outdir", folder, *paths], check=True, capture_output=True)

@@ -1,5 +1,6 @@
 """The command line. Each command has a module of its name, imported when it is used."""
 
+import gc
 import io
 import os
 import sys
@@ -36,5 +37,6 @@ class _Commands(click.Group):
 def main() -> None:
     """Recover the outline of Word documents, and write real Heading styles back."""
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # the matrices are small, and each worker has a core of its own
+    gc.set_threshold(100_000)  # reading allocates many small objects, hardly any of them in cycles
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(encoding="utf-8", errors="backslashreplace")

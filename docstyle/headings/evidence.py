@@ -1,24 +1,31 @@
 """Measurements of every line, relative to its own document. Training and prediction both start here."""
 
 import re
-from collections.abc import Hashable, Iterable, Sequence
+from collections.abc import Iterable, Sequence
 from functools import lru_cache
-from typing import Any, TypeVar
 
 import numpy as np
-from numpy.typing import NDArray
 
 from docstyle.document import Block, Cell, Document, Layout, Look
 from docstyle.headings import wording
 from docstyle.headings.numbers import Number, sequences
-from docstyle.headings.wording import Indices
+from docstyle.headings.tables import (
+    Array,
+    Columns,
+    Indices,
+    Key,
+    above,
+    below,
+    combine,
+    identify,
+    neighbours_in_group,
+    squash,
+)
 
 LONGEST_HEADING = 220  # characters
 
-Key = TypeVar("Key", bound=Hashable)
-Array = NDArray[Any]
-
 _NO_CELL = Cell(-1, -1, -1, 0, 0, False)
+_ZEROS = str.maketrans("123456789", "0" * 9)
 _NOT_LETTERS = re.compile(r"[\W\d_]+")
 _PAGE_NUMBER = re.compile(r"(?:\t|[.…_·]{2}| {3})\s*(?:\d{1,3}|[ivx]{1,5})$")
 _STYLE_KINDS = {
@@ -33,34 +40,6 @@ _STYLE_KINDS = {
 }
 
 
-def identify(keys: Iterable[Key]) -> tuple[Indices, list[Key]]:
-    """A number for each key, equal for equal keys, and the distinct keys in order."""
-    distinct: dict[Key, int] = {}
-    return np.array([distinct.setdefault(key, len(distinct)) for key in keys], np.intp), list(distinct)
-
-
-def combine(*identities: Array) -> Indices:
-    """Groups that agree in all of the given identities."""
-    code = np.zeros(len(identities[0]), np.int64)
-    for identity in identities:
-        code = code * 1_000_003 + identity
-    return np.unique(code, return_inverse=True)[1]
-
-
-def neighbours_in_group(group: Indices) -> tuple[Indices, Indices]:
-    """The previous and the next member of each line's group, or -1."""
-    order = np.argsort(group, kind="stable")
-    joined = group[order[1:]] == group[order[:-1]]
-    previous, following = np.full((2, len(group)), -1, np.intp)
-    previous[order[1:][joined]], following[order[:-1][joined]] = order[:-1][joined], order[1:][joined]
-    return previous, following
-
-
-def squash(values: Array) -> Array:
-    """A signed logarithm, which keeps rare large values from swamping a network."""
-    return np.asarray(np.sign(values) * np.log1p(np.abs(values)))
-
-
 @lru_cache(maxsize=1024)
 def _style_kinds(name: str) -> tuple[bool, ...]:
     return tuple(pattern.search(name) is not None for pattern in _STYLE_KINDS.values())
@@ -73,9 +52,7 @@ def _commonest(values: Iterable[Key], weights: Iterable[float]) -> Key:
     return max(totals, key=totals.__getitem__)
 
 
-def _spread(
-    names: Sequence[str], rows: Sequence[Sequence[float]], index: Indices | slice = slice(None)
-) -> dict[str, Array]:
+def _spread(names: Sequence[str], rows: Sequence[Sequence[float]], index: Indices | slice = slice(None)) -> Columns:
     """Columns from one row for each distinct thing, and the thing that each line has."""
     return dict(zip(names, np.array(rows, np.float32)[index].T, strict=True))
 
@@ -87,7 +64,8 @@ class Evidence:
         self.blocks = blocks = document.blocks
         self.count = len(blocks)
         self.lengths = np.array([len(block.text) for block in blocks])
-        self.columns: dict[str, Array] = {}
+        self.offsets = self.lengths.cumsum()
+        self.columns: Columns = {}
         self._measure_text(blocks)
         self._measure_places(blocks)
         weights = np.minimum(self.lengths, 400) ** 1.5 * np.where(self.columns["in_table"], 0.2, 1) + 1e-3
@@ -97,6 +75,19 @@ class Evidence:
         self._measure_repeats(blocks)
         self._form_groups()
         self.candidates = self._candidates()
+        names = "number_before", "number_after", "number_parent", "number_child", "alike_before", "alike_after"
+        self.relatives = dict(
+            zip(names, (*np.array(self.sequences[1:]), *neighbours_in_group(self.alike)), strict=True)
+        )
+
+    def candidate_words(self) -> list[str]:
+        return [self.words[row] for row in self.candidates.tolist()]
+
+    def distances(self, other: Indices) -> tuple[Array, Array]:
+        """From each line to another, in lines and in characters; zero where `other` is -1."""
+        there = (other >= 0) / 2
+        lines, text = np.abs(other - np.arange(self.count)), np.abs(self.offsets[other] - self.offsets)
+        return there * np.log1p(lines), there * np.log1p(text / 50)
 
     def _measure_text(self, blocks: Sequence[Block]) -> None:
         labelled = [f"{block.number} {block.text}".lstrip() if block.item else block.text for block in blocks]
@@ -112,18 +103,22 @@ class Evidence:
         self.series, _ = identify([None, *[number and number.series for number in numbers]])
         self.series = self.series[1:]
         identity, distinct = identify(numbers)
-        self.columns |= _spread(_NUMBER_COLUMNS, [_number_row(number) for number in distinct], identity)
+        self.columns |= _spread(NUMBER_COLUMNS, [_number_row(number) for number in distinct], identity)
         self.columns |= {
             "length": np.log1p(width) - 3.5,
             "long": width > 120,
             "no_text": self.lengths == 0,
             "only_number": np.array(
-                [bool(n) and n.length + 1 >= len(t) for t, n in zip(labelled, numbers, strict=True)]
+                [n is not None and n.length + 1 >= len(t) for t, n in zip(labelled, numbers, strict=True)]
             ),
             "page_number": np.array(
                 [text[-1:] in "0123456789ivx" and bool(_PAGE_NUMBER.search(text[-12:])) for text in labelled]
             ),
         }
+
+        c = self.columns
+        worded = ~c["only_number"] & ~c["no_text"] & (c["parts_2"] == 0) & (c["number_word"] == 0)
+        c["after_label"] = above(c["only_number"] & (c["parts_2"] == 0)) & worded
 
     def _measure_places(self, blocks: Sequence[Block]) -> None:
         table, row, column, rows, columns, shaded = np.array([block.cell or _NO_CELL for block in blocks]).T
@@ -148,7 +143,7 @@ class Evidence:
             "bold",
             "starts_bold",
         )
-        continues = np.append(False, paragraph[1:] == paragraph[:-1])
+        continues = paragraph == above(paragraph, -1)
         self.list_depth = depth
         self.columns |= dict(zip(names, flags, strict=True)) | {
             "in_table": table >= 0,
@@ -159,10 +154,10 @@ class Evidence:
             "table_columns": np.log1p(columns),
             "cell_shaded": shaded,
             "cell_lines": np.where(table >= 0, np.log(np.bincount(self.cell)[self.cell]), 0),
-            "opens_cell": (table >= 0) & np.append(True, self.cell[1:] != self.cell[:-1]),
+            "opens_cell": (table >= 0) & (self.cell != above(self.cell, -1)),
             "is_line": line >= 0,
             "continues": continues,
-            "continued": np.append(continues[1:], False),
+            "continued": below(continues),
             "blank_before": blanks > 0,
             "blanks_before": np.log1p(blanks),
             "bullet": bullet,
@@ -214,11 +209,11 @@ class Evidence:
         c = self.columns
         c |= dict(zip(names, table[self.layout].T, strict=True))
         before, after = np.array([(it.before, it.after) for it in layouts])[self.layout].T
-        gap = np.maximum(np.where(c["continues"], 0, np.maximum(before, np.append(0, after[:-1]))), 0) + 14 * np.expm1(
+        gap = np.maximum(np.where(c["continues"], 0, np.maximum(before, above(after))), 0) + 14 * np.expm1(
             c["blanks_before"]
         )
         gap = np.log1p(gap / 6)
-        c["gap_above"], c["gap_below"] = gap - np.median(gap), np.append(gap[1:], 0) - np.median(gap)
+        c["gap_above"], c["gap_below"] = gap - np.median(gap), below(gap) - np.median(gap)
         c["prominence"] = (
             c["size"] + c["bold"] * 0.7 + c["caps"] * 0.4 + c["centered"] * 0.4 + c["underline"] * 0.3
             + c["other_color"] * 0.2 + c["italic"] * 0.1
@@ -252,18 +247,16 @@ class Evidence:
             "came_before": self.earlier >= 0,
             "repeats": np.log(np.bincount(self.wording)[self.wording]),
         }
-        self.first_word, _ = identify([text[:12].partition(" ")[0].casefold() for text in self.words])
+        self.first_word, _ = identify([text[:12].partition(" ")[0].casefold().translate(_ZEROS) for text in self.words])
 
     def _form_groups(self) -> None:
         """Authors are consistent: lines that look alike mostly play the same part."""
-        c = {
-            name: self.columns[name].astype(np.int64)
-            for name in ("caps", "centered", "in_table", "bullet", "ends_colon", "entry", "long")
-        }
-        whole = self.columns["look_share"] > 0.9
+        c = self.columns
+        whole = c["look_share"] > 0.9
         self.loose = combine(self.look, c["caps"], c["in_table"], whole, c["entry"])
         self.alike = combine(self.loose, self.markup, self.series, c["centered"], c["bullet"])
-        self.exact = combine(self.alike, self.layout, c["ends_colon"], c["long"], self.columns["blank_before"])
+        self.exact = combine(self.alike, self.layout, c["ends_colon"], c["long"], c["blank_before"])
+        self.opening = combine(self.loose, self.first_word)
 
     def _candidates(self) -> Indices:
         """The lines worth scoring: those left out are too long, or plain cells of wide tables."""
@@ -277,15 +270,16 @@ class Evidence:
         return np.flatnonzero(~(plain_cell | plain_sentence | wordless | too_long | generated))
 
 
-_NUMBER_COLUMNS = ("numbered", "parts_2", "parts_3", "parts_4", "arabic", "roman", "capital_letter", "small_letter",
+NUMBER_COLUMNS = ("numbered", "parts_2", "parts_3", "parts_4", "arabic", "roman", "capital_letter", "small_letter",
                    "number_word", "number_bracket", "number_bare", "number_one", "number_size")  # fmt: skip
 
 
 def _number_row(number: Number | None) -> tuple[float, ...]:
     if number is None:
-        return (0,) * len(_NUMBER_COLUMNS)
+        return (0,) * len(NUMBER_COLUMNS)
     parts, kind = len(number.values), number.kind
     return (
         1, parts > 1, parts > 2, parts > 3, kind == "1", kind in "I一", kind.isupper() and kind != "I", kind.islower(),
-        number.word.isalpha(), number.series[3], not number.closing, number.values[-1] == 1, min(number.values[0], 40) / 20,
+        number.word.isalpha(), number.series[3], not number.closing, number.values[-1] == 1,
+        min(number.values[0], 40) / 20,
     )  # fmt: skip

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 import numpy as np
 
 from docstyle.headings.evidence import LONGEST_HEADING, Evidence
-from docstyle.headings.wording import Floats, Indices
+from docstyle.headings.scoring import Scored
 
 _FOR = {
     "bolder": "bold",
@@ -36,10 +36,10 @@ _AGAINST = {
 
 
 class Explainer:
-    def __init__(self, evidence: Evidence, headings: Indices, wording: Floats) -> None:
-        self._evidence, self._headings = evidence, set(headings.tolist())
+    def __init__(self, evidence: Evidence, headings: list[int], scored: Scored) -> None:
+        self._evidence, self._headings = evidence, set(headings)
         self._alike = np.bincount(evidence.alike[headings], minlength=evidence.count)
-        self._wording = dict(zip(evidence.candidates.tolist(), wording[:, 0].tolist(), strict=True))
+        self._wording = dict(zip(evidence.candidates.tolist(), scored.wording[:, 0].tolist(), strict=True))
 
     def reasons(self, row: int) -> tuple[str, ...]:
         against = ", ".join(self._against(row))
@@ -74,7 +74,9 @@ class Explainer:
         yield from (words for name, words in _AGAINST.items() if c[name][row])
         if block.look_share < 0.9:
             yield "only partly emphasised"
-        if not self._others(row):
+        if not self._headings:
+            yield "the document seems to have no headings"
+        elif not self._others(row):
             yield "no other heading looks like it"
         if row == evidence.count - 1:
             yield "nothing follows it"

@@ -6,14 +6,14 @@ import numpy as np
 
 from docstyle.document import DEEPEST_LEVEL
 from docstyle.headings.pairs import Pairs
-from docstyle.headings.wording import Floats
+from docstyle.headings.tables import Floats
 
-_BEAM = 12
-_RANKS = np.arange(10)
+_RANKS = range(12)
 _FIRST_RANK = 3  # leaves room for shallower headings to come
-_SKIP_COST = 1.0
-_RELATION = np.sign(_RANKS - _RANKS[:, None]) + 1  # [earlier, later]
-_STEP_COST = _SKIP_COST * np.maximum(_RANKS - _RANKS[:, None] - 1, 0)
+_SKIP_COST = 0.5
+_LEANING = np.array([0, 0.3, 0])  # one wrong step down misplaces all that follows, so lean towards the same level
+_RELATION = np.sign(np.array(_RANKS) - np.array(_RANKS)[:, None]) + 1  # [earlier, later]
+_STEP_COST = _SKIP_COST * np.maximum(np.array(_RANKS) - np.array(_RANKS)[:, None] - 1, 0)
 
 
 def depths(levels: Sequence[int]) -> list[int]:
@@ -26,17 +26,17 @@ def depths(levels: Sequence[int]) -> list[int]:
     return found
 
 
-def decode(pairs: Pairs, chances: Floats, count: int) -> list[int]:
-    """A beam search for the ranks that agree best with every pair's chances of shallower, level and deeper."""
-    gains = np.log(chances + 0.01)[:, _RELATION]
+def decode(pairs: Pairs, chances: Floats, sureness: Floats) -> list[int]:
+    """Give each heading in turn the rank that agrees best with its chances of being shallower, level and deeper.
+
+    An earlier heading has less say if it may not be one (`sureness`), and more if their numbers are linked.
+    """
+    count, say = len(sureness), sureness[pairs.earlier] ** 3 * (1 + 2 * pairs.linked)
+    gains = (np.log(chances + 0.01) + _LEANING) * say[:, None]
     bounds = np.searchsorted(pairs.later, np.arange(count + 1)).tolist()
-    ranks = np.full((_BEAM, count), _FIRST_RANK, np.int8)
-    scores = np.append(0.0, np.full(_BEAM - 1, -np.inf))
+    ranks, offsets = np.full(count, _FIRST_RANK), 3 * np.arange(len(gains))[:, None]
     for index in range(1, count):
-        start, end = bounds[index : index + 2]
-        options = gains[np.arange(start, end), ranks[:, pairs.earlier[start:end]]].sum(axis=1)
-        options = (options + scores[:, None] - _STEP_COST[ranks[:, index - 1]]).ravel()
-        best = np.argsort(-options, kind="stable")[:_BEAM]
-        ranks, scores = ranks[best // len(_RANKS)], options[best]
-        ranks[:, index] = best % len(_RANKS)
-    return depths(ranks[0].tolist())
+        own = slice(*bounds[index : index + 2])
+        options = gains.take(offsets[own] + _RELATION[ranks[pairs.earlier[own]]]).sum(axis=0)
+        ranks[index] = (options - _STEP_COST[ranks[index - 1]]).argmax()
+    return depths(ranks.tolist())

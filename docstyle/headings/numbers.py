@@ -14,19 +14,19 @@ _HAN = {numerals.han(number): number for number in range(1, 100)}
 _SPELLED = {spell(number): number for spell in (numerals.cardinal, numerals.ordinal_word) for number in range(1, 21)}
 _LOOK_ALIKES = str.maketrans("іх", "ix")  # Roman numerals typed on a Cyrillic keyboard
 
-_DIGITS = r"\d{1,3}(?:[.．\-]\s?\d{1,3}(?!\d))*(?!\d)"
+_DIGITS = r"(?P<digits>\d{1,3}(?:[.．\-]\s?\d{1,3}(?!\d))*(?!\d))"
+_TAIL = r"(?P<tail>(?:\.\d{1,2})*)"  # as in A.1
+_MARKDOWN = re.compile("(#{1,6}) ")  # as pasted from a chat or a README
 _NUMBER = re.compile(
-    rf"""(?:
-        (?P<opening>[(（\[【]|§+\s*|第\s*|제\s*)?
-        (?: (?P<digits>{_DIGITS}) | (?P<han>[一二三四五六七八九十]{{1,3}})
-          | (?P<letters>[IVXІХ]{{2,6}}|[ivx]{{2,6}}|[^\W\d_]|[①-⑳]) (?P<tail>(?:\.\d{{1,2}})*) )
-        (?P<closing>\s?[.．、)）\]】:：\-–—/]+|部分|[章节節条條部篇编장절조]|(?=\s)|$|(?<=[\d①-⑳])(?=[^\W\d_]{{2}}))
-    )""",
+    rf"""(?P<opening>[(（\[【]|§+\s*|第\s*|제\s*)?
+        (?: {_DIGITS} | (?P<han>[一二三四五六七八九十]{{1,3}})
+          | (?P<letters>[IVXІХ]{{2,7}}|[ivx]{{2,7}}|[^\W\d_]|[①-⑳]) {_TAIL} )
+        (?P<closing>\s?[.．、)）\]】:：\-–—/]+|部分|[章节節条條部篇编장절조]|(?=\s)|$|(?<=[\d①-⑳])(?=[^\W\d_]{{2}}))""",
     re.VERBOSE,
 )
 _WORD_AND_NUMBER = re.compile(
-    rf"""(?P<word>[^\W\d_][^\s\d.\#№]{{0,13}})\.?\s?[\#№]?\s?
-        (?: (?P<digits>{_DIGITS}) | (?<=\s)(?P<letters>[IVXІХ]{{1,6}}|[A-ZА-Я]|(?i:{"|".join(_SPELLED)}))(?P<tail>(?:\.\d{{1,2}})*) )
+    rf"""(?P<word>[^\W\d_][^\s\d.\#№]{{0,13}}+)\.?\s?[\#№]?\s?
+        (?: {_DIGITS} | (?<=\s)(?P<letters>[IVXІХ]{{1,7}}|[ivx]{{1,4}}|[A-ZА-Я]|(?i:{"|".join(_SPELLED)})) {_TAIL} )
         (?=[\s.:：)\-–—]|$)""",
     re.VERBOSE,
 )
@@ -68,6 +68,8 @@ def _readings(match: re.Match[str], word: str, closing: str) -> tuple[Number, ..
 @lru_cache(maxsize=4096)
 def _parse(start: str) -> tuple[Number, ...]:
     """Each way to read the number that opens a line: "I." is the first Roman numeral, or the ninth letter."""
+    if match := _MARKDOWN.match(start):
+        return (Number("#", "#", "", (1,) * len(match[1]), match.end()),)
     if match := _NUMBER.match(start):
         opening, closing = (match["opening"] or "").strip(), match["closing"].strip()
         word = opening + closing if opening in ("第", "제") else opening

@@ -1,13 +1,27 @@
-"""The inputs of the level model, which says whether a heading is shallower than an earlier one, level with it or deeper."""
+"""The inputs of the level model: is a heading shallower than an earlier one, level with it, or deeper?"""
 
 import re
 from typing import NamedTuple
 
 import numpy as np
 
-from docstyle.headings.evidence import Array, Evidence, combine, identify, neighbours_in_group, squash
-from docstyle.headings.features import Table, TableBuilder, group_sums, select
-from docstyle.headings.wording import Floats, Indices
+from docstyle.headings.evidence import NUMBER_COLUMNS, Evidence
+from docstyle.headings.tables import (
+    Array,
+    Columns,
+    Floats,
+    Indices,
+    Table,
+    TableBuilder,
+    above,
+    below,
+    combine,
+    group_means,
+    identify,
+    neighbours_in_group,
+    select,
+    squash,
+)
 
 _NEAREST = 4  # each heading is compared with this many before it, and with the latest of this many kinds:
 _KINDS = 10
@@ -15,9 +29,10 @@ _LONGEST_NUMBER = 5
 
 _OWN = (
     "length", "ends_colon", "ends_stop", "ends_question", "caps", "numbered", "parts_2", "parts_3", "arabic", "roman",
-    "capital_letter", "small_letter", "number_word", "number_bracket", "number_one", "only_number", "size", "bold", "italic",
-    "underline", "other_color", "centered", "start", "new_page", "gap_above", "bullet", "automatic", "in_table",
-    "authored", "authored_top", "listed", "repeats", "body_look", "prominence", "style_title", "title_case",
+    "capital_letter", "small_letter", "number_word", "number_bracket", "number_one", "only_number", "size", "bold",
+    "italic", "underline", "other_color", "centered", "start", "new_page", "gap_above", "bullet", "automatic",
+    "in_table", "authored", "authored_top", "listed", "repeats", "body_look", "prominence", "style_title", "title_case",
+    "after_label",
 )  # fmt: skip
 _OF_KIND = (
     "wording_top",
@@ -30,8 +45,10 @@ _OF_KIND = (
     "repeats",
     "gap_above",
 )
-_COMPARED = ("prominence", "start", "indent", "gap_above", "before", "more_after", "bold", "italic", "underline", "caps",
-             "centered", "other_color", "bordered", "banner", "blanks_before")  # fmt: skip
+_COMPARED = (
+    "prominence", "start", "indent", "gap_above", "before", "more_after", "bold", "italic", "underline", "caps",
+    "centered", "other_color", "bordered", "banner", "blanks_before",
+)  # fmt: skip
 _CONTENTS_LEVEL = re.compile(r"(?:toc|contents) ?(\d)")
 
 
@@ -41,6 +58,7 @@ class Pairs(NamedTuple):
     earlier: Indices
     later: Indices
     features: Table
+    linked: Array  # by their numbers, as 2.4 is to 2.3 and to 2
 
 
 def _choose(kind: Indices, relatives: list[Indices]) -> tuple[Indices, Indices]:
@@ -61,7 +79,7 @@ def _choose(kind: Indices, relatives: list[Indices]) -> tuple[Indices, Indices]:
     return np.array(earlier, np.intp), np.repeat(np.arange(len(kind)), counts)
 
 
-def _order(name: str, values: Array, a: Indices, b: Indices, known: Array | None = None) -> dict[str, Array]:
+def _order(name: str, values: Array, a: Indices, b: Indices, known: Array | None = None) -> Columns:
     both = True if known is None else known[a] & known[b]
     return {
         f"{name}:less": both & (values[b] < values[a]),
@@ -79,7 +97,7 @@ def _successions(kind: Indices, weights: Array, a: Indices, b: Indices) -> Array
     return np.asarray(np.where(codes[place] == wanted, np.bincount(inverse, weights)[place], 0))
 
 
-def _number_relations(evidence: Evidence, rows: Indices, a: Indices, b: Indices) -> dict[str, Array]:
+def _number_relations(evidence: Evidence, rows: Indices, a: Indices, b: Indices) -> Columns:
     values = [number.values[:_LONGEST_NUMBER] if (number := evidence.numbers[row]) else () for row in rows.tolist()]
     parts = np.array([len(value) for value in values])
     padded = np.array([value + (-1,) * (_LONGEST_NUMBER - len(value)) for value in values])
@@ -96,7 +114,7 @@ def _number_relations(evidence: Evidence, rows: Indices, a: Indices, b: Indices)
     }
 
 
-def _declared_levels(evidence: Evidence, rows: Indices, a: Indices, b: Indices) -> dict[str, Array]:
+def _declared_levels(evidence: Evidence, rows: Indices, a: Indices, b: Indices) -> Columns:
     """What outline levels, lists and a table of contents say."""
     blocks, level, entry = evidence.blocks, evidence.level[rows], evidence.entry[rows]
     matches = [_CONTENTS_LEVEL.match(blocks[index].markup.style) if index >= 0 else None for index in entry.tolist()]
@@ -110,10 +128,14 @@ def _declared_levels(evidence: Evidence, rows: Indices, a: Indices, b: Indices) 
     }
 
 
-def heading_pairs(evidence: Evidence, rows: Indices, top_wording: Floats) -> Pairs:
-    """`rows` are the lines that are headings, at least two; `top_wording` is how top-level each one's words sound."""
+def heading_pairs(evidence: Evidence, rows: Indices, wording: Floats) -> Pairs:
+    """`rows` are the lines that are headings, at least two; `wording` has the text model's scores of them."""
     count, index = len(rows), np.arange(len(rows))
+    starts = rows - evidence.columns["after_label"][rows]  # "Chapter 2" may stand on a line of its own above the words
+    numbered = np.where(evidence.columns["numbered"][rows], rows, starts)
     c = {name: evidence.columns[name][rows] for name in {*_OWN, *_COMPARED}}
+    c |= {name: evidence.columns[name][numbered] for name in NUMBER_COLUMNS}
+    c |= {name: evidence.columns[name][starts] for name in ("new_page", "gap_above", "blanks_before")}
     groups = {
         name: getattr(evidence, name)[rows]
         for name in (
@@ -130,19 +152,20 @@ def heading_pairs(evidence: Evidence, rows: Indices, top_wording: Floats) -> Pai
             "table",
         )
     }
+    groups["series"] = evidence.series[numbered]
     groups["kind"] = kind = combine(evidence.alike[rows])
     position = np.full(evidence.count + 1, -1, np.intp)
-    position[rows] = index
-    previous, following, parent, child = position[np.array(evidence.sequences[1:])[:, rows]]
+    position[numbered] = index
+    previous, following, parent, child = position[np.array(evidence.sequences[1:])[:, numbered]]
     a, b = _choose(kind, [previous, parent])
 
-    offsets = np.append(0, np.cumsum(evidence.lengths))
-    next_rows = np.append(rows[1:], evidence.count)
+    offsets = np.append(0, evidence.offsets)
+    next_rows = below(starts, evidence.count)
     next_of_kind = neighbours_in_group(kind)[1]
     c |= {
-        "wording_top": top_wording / 2,
+        "wording_top": wording[:, 2] / 2,
         "opens": next_rows == rows + 1,  # no text of its own
-        "after_heading": np.append(False, np.diff(rows) == 1),
+        "after_heading": starts == above(rows, -2) + 1,
         "own_text": np.log1p((offsets[next_rows] - offsets[rows + 1]) / 50) / 2,
         "extent": np.log1p(
             (offsets[np.where(next_of_kind < 0, evidence.count, rows[next_of_kind])] - offsets[rows]) / 50
@@ -155,14 +178,14 @@ def heading_pairs(evidence: Evidence, rows: Indices, top_wording: Floats) -> Pai
         "position": index / count,
         "first": index == 0,
         "last": index == count - 1,
-        "kind_next": np.append(kind[1:] == kind[:-1], False),
-        "kind_previous": np.append(False, kind[1:] == kind[:-1]),
-        "over_next": squash(c["prominence"] - np.append(c["prominence"][1:], c["prominence"][-1])),
+        "kind_next": kind == below(kind, -1),
+        "kind_previous": kind == above(kind, -1),
+        "over_next": squash(c["prominence"] - below(c["prominence"], c["prominence"][-1])),
         "under_best": squash(c["prominence"].max() - c["prominence"]),
     }
     sizes, first = np.bincount(kind), np.unique(kind, return_index=True)[1]
     last = count - 1 - np.unique(kind[::-1], return_index=True)[1]
-    means = group_sums(select(c, _OF_KIND), kind) / sizes
+    means = group_means(select(c, _OF_KIND), kind)
     own = {name: column for name, column in c.items() if name in _OWN or name not in _COMPARED}
     own |= {f"kind:{name}": mean[kind] for name, mean in zip(_OF_KIND, means, strict=True)}
     own |= {
@@ -180,7 +203,7 @@ def heading_pairs(evidence: Evidence, rows: Indices, top_wording: Floats) -> Pai
     table.add({f"same:{name}": group[a] == group[b] for name, group in groups.items()})
     table.add(
         _order("points", evidence.points[rows], a, b)
-        | _number_relations(evidence, rows, a, b)
+        | (numbers := _number_relations(evidence, numbered, a, b))
         | _declared_levels(evidence, rows, a, b)
     )
     cues = {"follows": np.ones(count - 1), "opens": c["opens"][:-1], "restarts": c["number_one"][1:]}
@@ -191,23 +214,21 @@ def heading_pairs(evidence: Evidence, rows: Indices, top_wording: Floats) -> Pai
                 f"kinds:{name}_reversed": np.log1p(_successions(kind, weights, b, a)),
             }
         )
-    numbered = np.cumsum(c["numbered"])
+    numbers_so_far = np.cumsum(c["numbered"])
     table.add(
         {
             "adjacent": b - a == 1,
-            "touching": rows[b] - rows[a] == 1,
+            "touching": starts[b] - rows[a] == 1,
             "distance": np.log(b - a) / 2,
-            "numbered_between": numbered[b - 1] > numbered[a],
+            "numbered_between": numbers_so_far[b - 1] > numbers_so_far[a],
             "inside_sequence": following[a] > b,
             "sequence_passes": (previous[b] >= 0) & (previous[b] < a),
             "kind_returns": last[kind[a]] > b,
             "kinds:later_came_first": first[kind[b]] < first[kind[a]],
             "kinds:later_ends_last": last[kind[b]] > last[kind[a]],
             "kinds:later_seen": first[kind[b]] < a,
-            "headings": np.full(len(a), np.log(count) / 2 - 1),
-            "kinds": np.full(len(a), np.log(len(sizes)) / 2),
-            "share_numbered": np.full(len(a), numbered[-1] / count),
-            "share_authored": np.full(len(a), c["authored"].mean()),
         }
     )
-    return Pairs(a, b, table.build())
+    overall = {"headings": np.log(count) / 2 - 1, "kinds": np.log(len(sizes)) / 2}
+    table.add_constants(overall | {f"share_{name}": c[name].mean() for name in ("numbered", "authored")}, len(a))
+    return Pairs(a, b, table.build(), numbers["number:next"] | numbers["number:extends"])

@@ -1,13 +1,9 @@
 """What the characters of a line say: their shape, and hashed n-grams that a model weighs without storing any text."""
 
-from typing import TypeAlias
-
 import numpy as np
 from numpy.typing import NDArray
 
-Floats: TypeAlias = NDArray[np.float32]
-Indices: TypeAlias = NDArray[np.intp]
-Columns: TypeAlias = dict[str, NDArray[np.generic]]
+from docstyle.headings.tables import Array, Columns, Floats, Indices
 
 HASH_BITS = 18
 
@@ -89,8 +85,8 @@ def abridged(text: str) -> str:
     return text if len(text) <= _HEAD + _TAIL else text[:_HEAD] + text[-_TAIL:]
 
 
-def grams(texts: list[str]) -> tuple[NDArray[np.uint32], Indices]:
-    """The bucket of the n-gram of each size (a row) that ends at each character (a column), and where each text begins."""
+def grams(texts: list[str]) -> tuple[Array, Indices]:
+    """The bucket of each size of n-gram (a row) that ends at each character (a column), and where texts begin."""
     codes, starts = _codes([f"{abridged(text).lower()}\r" for text in texts])
     codes = np.where(codes - np.uint32(48) < 10, np.uint32(48), codes)[:-1]  # one digit is as good as another
     hashes = np.empty((_GRAM_SIZES, len(codes)), np.uint32)

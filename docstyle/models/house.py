@@ -13,7 +13,7 @@ from numpy.typing import NDArray
 
 from docstyle.headings.evidence import Evidence
 from docstyle.headings.pairs import Pairs
-from docstyle.headings.wording import Floats, Indices
+from docstyle.headings.tables import Floats, Indices
 
 Traits: TypeAlias = NDArray[np.uint64]
 

@@ -5,8 +5,7 @@ from dataclasses import dataclass, field
 import numpy as np
 from numpy.typing import NDArray
 
-from docstyle.headings.features import Table
-from docstyle.headings.wording import Floats
+from docstyle.headings.tables import Floats, Table
 from docstyle.models.house import House
 
 _ROWS_AT_ONCE = 8192
@@ -42,6 +41,6 @@ class Network:
 class Model:
     wording: NDArray[np.float16]  # n-gram weights for: a heading; a title, not a heading; a top-level heading
     lines: Network  # body text, heading or title
-    context: Network  # the same, knowing what `lines` made of the whole document
+    context: Network  # the same, from what `lines` made of the rest of the document
     levels: Network  # shallower, level or deeper
     house: House = field(default_factory=House)

@@ -78,10 +78,10 @@ def _read(archive: zipfile.ZipFile) -> Model:
 
 def _check(model: Model) -> None:
     """Whether the parts fit one another, and ask only for features that this version computes."""
-    from docstyle.headings.detection import feature_names
+    from docstyle.headings.scoring import feature_names
 
     numbers: list[Any] = [model.wording, model.house.corrections]
-    for name, known in zip(_NETWORKS, feature_names(), strict=True):
+    for name, known in feature_names().items():
         network: Network = getattr(model, name)
         if unknown := set(network.inputs) - set(known):
             raise DocstyleError(

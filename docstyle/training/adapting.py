@@ -6,9 +6,9 @@ from dataclasses import replace
 
 import numpy as np
 
-from docstyle.headings.detection import HEADING, score_lines
-from docstyle.headings.evidence import Array
-from docstyle.headings.wording import Floats
+from docstyle.headings.context import HEADING
+from docstyle.headings.scoring import score_lines
+from docstyle.headings.tables import Array, Floats
 from docstyle.models.house import House, Traits, line_traits, pair_traits
 from docstyle.models.model import Model, softmax
 from docstyle.training import variants

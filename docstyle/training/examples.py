@@ -43,6 +43,10 @@ def _entries(record: dict[str, Any], name: str) -> tuple[Entry, ...]:
     return tuple(sorted(entries, key=lambda entry: (entry.paragraph, entry.line or 0)))
 
 
+def _letters(text: str) -> str:
+    return "".join(filter(str.isalpha, text.casefold()))
+
+
 def _labelled(line: bytes, number: int, folder: Path) -> Example:
     try:
         record = json.loads(line)
@@ -55,9 +59,14 @@ def _labelled(line: bytes, number: int, folder: Path) -> Example:
             'each heading with "text", "paragraph" and a "level" from 1 to 9'
         ) from None
     document = read(folder / "docx" / name if (folder / "docx" / name).exists() else folder / name)
-    known = {block.paragraph for block in document.blocks if block.text}
-    if lost := next((entry for entry in headings if entry.paragraph not in known), None):
-        raise DocstyleError(f"line {number}: {name} has no text at paragraph {lost.paragraph}; label it afresh")
+    texts: dict[int, str] = {}
+    for block in document.blocks:
+        texts[block.paragraph] = texts.get(block.paragraph, "") + _letters(block.shown)
+    for entry in headings:
+        if entry.paragraph not in texts or _letters(entry.text) not in texts[entry.paragraph]:
+            raise DocstyleError(
+                f'line {number}: {name} has no "{entry.text}" at paragraph {entry.paragraph}; label it afresh'
+            )
     return Example(str(name), document, headings, title, maybe, owner, record)
 
 

@@ -5,10 +5,10 @@ from typing import NamedTuple
 
 import numpy as np
 
-from docstyle.headings.detection import BODY, HEADING, TITLE
+from docstyle.headings.context import BODY, HEADING, TITLE
 from docstyle.headings.evidence import Evidence
 from docstyle.headings.pairs import Pairs, heading_pairs
-from docstyle.headings.wording import Floats, Indices
+from docstyle.headings.tables import Floats, Indices
 from docstyle.training.examples import Example
 
 UNDECIDED = -1
@@ -20,17 +20,13 @@ class Lesson(NamedTuple):
     answers: Indices  # BODY, HEADING, TITLE or UNDECIDED
     levels: Indices
 
-    @property
-    def texts(self) -> list[str]:
-        return [self.evidence.words[row] for row in self.evidence.candidates.tolist()]
-
     def pairs(self, words: Floats) -> tuple[Pairs, Indices] | None:
         """The pairs of its headings, and for each whether the later is shallower (0), level (1) or deeper (2)."""
         chosen = np.flatnonzero(self.answers == HEADING)
         if len(chosen) < 2:
             return None
         pairs, levels = (
-            heading_pairs(self.evidence, self.evidence.candidates[chosen], words[chosen, 2]),
+            heading_pairs(self.evidence, self.evidence.candidates[chosen], words[chosen]),
             self.levels[chosen],
         )
         return pairs, np.sign(levels[pairs.later] - levels[pairs.earlier]) + 1

@@ -1,0 +1,65 @@
+"""Variants with lines that look like headings and are not."""
+
+from dataclasses import replace
+from itertools import pairwise
+from random import Random
+
+from docstyle.document import Block, Markup
+from docstyle.training.editing import TYPED_NUMBER, block_depths, inserted, typical_body, with_blocks
+from docstyle.training.examples import Example
+
+_CAPTION_WORDS = (
+    ("Table", "Figure"), ("Table", "Fig."), ("TABLE", "FIGURE"), ("Tabla", "Figura"), ("Tableau", "Figure"),
+    ("Tabelle", "Abbildung"), ("Tabel", "Figuur"), ("Таблица", "Рисунок"), ("Πίνακας", "Εικόνα"), ("表", "图"),
+    ("جدول", "شكل"), ("ตารางที่", "รูปที่"), ("표", "그림"),
+)  # fmt: skip
+
+
+def with_stray_emphasis(example: Example, chance: Random) -> Example:
+    """With a few lines in bold that are not headings, as in a letterhead, a warning or a signature."""
+    blocks, depth = list(example.document.blocks), block_depths(example)
+    for index in (0, -1, chance.randrange(len(blocks)), chance.randrange(len(blocks))):
+        if not depth[index] and len(blocks[index].text) < 100 and chance.random() < 0.6:
+            look = blocks[index].look._replace(bold=True)
+            blocks[index] = replace(blocks[index], look=look, first_look=look, look_share=1.0, bold_share=1.0)
+    return with_blocks(example, blocks)
+
+
+def with_typed_contents(example: Example, chance: Random) -> Example:
+    blocks, depth = example.document.blocks, block_depths(example)
+    body, deepest, pages = typical_body(blocks), chance.choice((1, 2, 9)), chance.choice(("", "", "\t", " ..... ", " "))
+    emphasised = chance.randrange(3)
+    entries = [
+        replace(
+            block if level <= emphasised else body, text=block.shown + (pages and f"{pages}{index // 9 + 1}"),
+            item=None, blanks_before=0, new_page=False, markup=Markup(), cell=None, in_contents_target=False,
+        )
+        for index, (block, level) in enumerate(zip(blocks, depth, strict=True))
+        if 0 < level <= deepest
+    ]  # fmt: skip
+    return (
+        inserted(example, {next(index for index, level in enumerate(depth) if level): entries})
+        if len(entries) > 3
+        else example
+    )
+
+
+def with_captions(example: Example, chance: Random) -> Example:
+    """With captions, in bold, above the tables and below the pictures."""
+    blocks, depth = example.document.blocks, block_depths(example)
+    table_word, figure_word = chance.choice(_CAPTION_WORDS)
+    body, wordings, additions = (
+        typical_body(blocks),
+        [entry.text for entry in example.headings],
+        dict[int, list[Block]](),
+    )
+    look, closing = body.look._replace(bold=True, italic=chance.random() < 0.2), chance.choice((".", ":", "", " –"))
+    model = replace(
+        body, look=look, first_look=look, bold_share=1.0, look_share=1.0, item=None, cell=None, markup=Markup()
+    )
+    for index, (above, block) in enumerate(pairwise(blocks), 1):
+        if not above.cell and not depth[index] and (block.cell or not above.text):
+            words = TYPED_NUMBER.sub("", chance.choice(wordings))
+            text = f"{table_word if block.cell else figure_word} {len(additions) + 1}{closing} {words}"
+            additions[index] = [replace(model, text=text)]
+    return inserted(example, additions)
