@@ -158,6 +158,13 @@ def test_a_heading_is_split_from_the_text_on_both_sides():
     assert len(find(after, "//w:p[3]//w:sectPr")) == len(find(after, "//w:sectPr")) == 1
 
 
+def test_automatic_space_does_not_open_where_a_split_interrupts_a_list():
+    layout = item() + '<spacing beforeAutospacing="1" afterAutospacing="1"/>'
+    before = docx(p("Heading\ntext", layout=layout), p("next", layout=layout), numbering=numbering(("decimal", "%1.")))
+    blocks = read(marked(before, (0, 0, 1))[0]).blocks
+    assert [(block.layout.before, block.layout.after) for block in blocks] == [(14, 0), (0, 0), (0, 14)]
+
+
 def test_a_page_break_before_a_split_heading_stays():
     after, _ = marked(docx(p(r("text") + '<r><br type="page"/></r>' + r("Heading", BIG))), (0, 1, 1))
     assert [(block.new_page, block.markup.level) for block in read(after).blocks] == [(False, 0), (True, 1)]
@@ -202,7 +209,9 @@ LOOKS = some_of(
 )  # fmt: skip
 LAYOUTS = some_of(
     ["<keepNext/>"], [item(), item(1), item(0, 0)], ['<pBdr><bottom val="single" sz="4"/></pBdr>'],
-    ['<tabs><tab val="left" pos="700"/></tabs>'], ['<spacing before="120"/>', '<spacing after="80" line="360" lineRule="auto"/>'],
+    ['<tabs><tab val="left" pos="700"/></tabs>'],
+    ['<spacing before="120"/>', '<spacing beforeAutospacing="1" afterAutospacing="1"/>',
+     '<spacing after="80" line="360" lineRule="auto"/>'],
     ['<ind left="500"/>', '<ind hanging="200"/>'], ["<contextualSpacing/>"], ["<jc center/>", "<jc left/>"],
 )  # fmt: skip
 
@@ -249,8 +258,9 @@ def test_any_mix_of_formatting_takes_its_headings_and_keeps_its_look(case):
 def test_libreoffice_and_the_validator_accept_the_hard_cases(tmp_path, office, validator):
     styles = TEMPLATE + style("list", layout='<spacing after="200"/><contextualSpacing/>')
     body = (
-        AUTHORED, p(PROSE), p("Pinned", BIG, "<jc center/>"), p(PROSE, layout="<pStyle List/>"), p("Among", BIG, "<pStyle List/>"),
-        p(PROSE, layout="<pStyle List/>"), p(r("Split", "<b/>") + r("\n" + PROSE), layout='<ind firstLine="400"/>'), p(PROSE),
+        AUTHORED, p(PROSE), p("Pinned", BIG, "<jc center/>"), p(PROSE, layout="<pStyle List/>"),
+        p("Among", BIG, "<pStyle List/>"), p(PROSE, layout="<pStyle List/>"),
+        p(r("Split", "<b/>") + r("\n" + PROSE), layout='<ind firstLine="400"/>'), p(PROSE),
     )  # fmt: skip
     files = tmp_path / "before.docx", tmp_path / "after.docx"
     files[0].write_bytes(docx(*body, styles=styles))

@@ -1,5 +1,6 @@
 """How paragraphs look once their neighbours are taken into account."""
 
+from docstyle.word.cascade import ParagraphFormat
 from docstyle.word.paragraphs import Paragraph
 from docstyle.word.properties import Properties
 
@@ -22,20 +23,26 @@ def without(found: Properties, *prefixes: str) -> Properties:
     return {key: content for key, content in found.items() if not key.startswith(prefixes)}
 
 
-def spaced(found: Properties, style_id: str, around: list[str | None]) -> Properties:
-    """Spell out `contextualSpacing`, which drops the space towards a neighbour of the same style."""
-    if "contextualSpacing" not in found:
+def _spaced(own: ParagraphFormat, around: list[ParagraphFormat | None]) -> Properties:
+    """Spell out the spacing that depends on a neighbour.
+
+    `contextualSpacing` drops the space towards a paragraph of the same style, and automatic space is dropped between
+    the items of one list.
+    """
+    found, dropped = own.properties, []
+    if "contextualSpacing" not in found and not own.list_id:
         return found
-    dropped = [f"spacing/{side}" for side, other in zip(("before", "after"), around, strict=True) if other == style_id]
+    for side, other in zip(("spacing/before", "spacing/after"), around, strict=True):
+        by_style = other and other.style_id == own.style_id and "contextualSpacing" in found
+        by_list = other and own.list_id and other.list_id == own.list_id and f"{side}Autospacing" in found
+        dropped += [side] * bool(by_style or by_list)
     return without(found, "contextualSpacing", *dropped)
 
 
-def appearances(paragraphs: list[Paragraph]) -> list[Properties]:
+def appearances(paragraphs: list[Paragraph], formats: list[ParagraphFormat] | None = None) -> list[Properties]:
+    """`formats` takes the place of the paragraphs' own."""
+    formats = formats or [paragraph.format for paragraph in paragraphs]
     return [
-        spaced(
-            paragraph.format.properties,
-            paragraph.format.style_id,
-            [None if index is None else paragraphs[index].format.style_id for index in around],
-        )
-        for paragraph, around in zip(paragraphs, neighbours(paragraphs), strict=True)
+        _spaced(own, [None if index is None else formats[index] for index in around])
+        for own, around in zip(formats, neighbours(paragraphs), strict=True)
     ]

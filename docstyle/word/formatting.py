@@ -87,7 +87,9 @@ class Formatter:
         if style_id is not None:
             properties.write(w, holder, {"pStyle": value(val=style_id), "outlineLvl": None})
         direct = properties.read(w, holder)
-        frame = {key: direct.pop(key) for key in ("pStyle", "outlineLvl", "numPr/numId", "numPr/ilvl") if key in direct}
+        frame: Properties = {
+            key: direct.pop(key) for key in ("pStyle", "outlineLvl", "numPr/numId", "numPr/ilvl") if key in direct
+        }
         number = {key: wanted.get(key, OFF) for key in ("numPr/numId", "numPr/ilvl")}
         base = cascade.resolve_paragraph(frame, table)
         pinned: list[str] = []

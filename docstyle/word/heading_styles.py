@@ -90,6 +90,8 @@ class HeadingStyles:
         """Free a style of what depends on it: styles based on it keep their look, and lists let go of it."""
         w, styles = self._w, self._styles()
         style = styles.elements[style_id]
+        root = self._package.edit("styles")
+        root[:] = [other for other in root if other is style or other.get(w.styleId) != style_id]  # earlier definitions
         own, parent = read_layer(w, style), w.value(style, "basedOn")
         for child_id, child in styles.elements.items():
             if child is not style and w.value(child, "basedOn") == style_id and styles.kind(child_id) == "paragraph":

@@ -1,7 +1,7 @@
 """Split a heading off the paragraph that it shares with body text, so that each line stays where it was."""
 
 import copy
-from collections.abc import Collection
+from itertools import takewhile
 from typing import NamedTuple
 
 from docstyle.word.appearance import without
@@ -20,35 +20,68 @@ class Part(NamedTuple):
     replaced: Piece | None  # the break that its paragraph mark stands for
 
 
-def breaks_around(paragraph: Paragraph, line: int) -> dict[int, Piece]:
-    """The breaks that part a line from other text, by the line that each ends."""
-    lines = split_lines(paragraph)
-    worded = [number for number, pieces in enumerate(lines) if line_text(pieces)]
-    ends = [line - 1] * (line > worded[0]) + [line] * (line < worded[-1])
-    return {end: lines[end][-1] for end in ends}
+class Splitter:
+    """Collects the lines of one paragraph that are to stand alone, then cuts it."""
 
+    def __init__(self, w: Names, paragraph: Paragraph) -> None:
+        self._w, self._paragraph = w, paragraph
+        self._lines = split_lines(paragraph)
+        self._worded = [number for number, pieces in enumerate(self._lines) if line_text(pieces)]
+        self._cuts: set[int] = set()  # the lines after which to cut
+        self._obstacles = self._find_obstacles()
 
-def obstacle(w: Names, paragraph: Paragraph, breaks: Collection[Piece]) -> str | None:
-    """Why the paragraph cannot be split at these breaks without harm, if so."""
-    if paragraph.holder is not None and any(
-        True for _ in paragraph.holder.iter(w.pPrChange, w.ins, w.qualified("del"))
-    ):
-        return "its paragraph has a tracked change"
-    order = {element: place for place, element in enumerate(paragraph.element.iter())}
-    for kind, _, _, element in breaks:
-        if kind != LINE_BREAK and (kind != PAGE_BREAK or paragraph.place.cell or paragraph.place.boxed):
-            return "a column or page break parts it from the other text"
-        wrappers = [above.tag for above in element.iterancestors() if above in order][1:-1]
-        marks = [mark.get(w.fldCharType) for mark in paragraph.element.iter(w.fldChar) if order[mark] < order[element]]
-        if not {w.hyperlink, w.smartTag}.issuperset(wrappers) or marks.count("begin") > marks.count("end"):
-            return "its line break is inside a field, a content control or a tracked change"
-        floating = [*paragraph.element.iter("{*}anchor")]
-        floating += [
-            shape for shape in paragraph.element.iterfind(f".//{w.pict}/*") if "absolute" in shape.get("style", "")
-        ]
-        if any(order[shape] > order[element] for shape in floating):
-            return "a floating picture is positioned from the top of its paragraph"
-    return None
+    def _find_obstacles(self) -> dict[Element, str]:
+        """The breaks at which a cut would do harm, and why."""
+        w, paragraph = self._w, self._paragraph
+        revisions = w.pPrChange, w.rPrChange, w.ins, w.qualified("del"), w.moveTo, w.moveFrom
+        revised = paragraph.holder is not None and any(True for _ in paragraph.holder.iter(*revisions))
+        found, passed, open_fields = {}, [], 0
+        for element in paragraph.element.iter(w.br, w.cr, w.fldChar, w.pict, "{*}anchor"):
+            if element.tag == w.fldChar:
+                open_fields += {"begin": 1, "end": -1}.get(element.get(w.fldCharType, ""), 0)
+            elif element.tag in (w.br, w.cr):
+                wrappers = {above.tag for above in takewhile(lambda above: above.tag != w.p, element.iterancestors())}
+                if revised or w.child(w.child(element.getparent(), "rPr"), "rPrChange") is not None:
+                    found[element] = "its paragraph has a tracked change"
+                elif open_fields > 0 or not wrappers <= {w.r, w.hyperlink, w.smartTag}:
+                    found[element] = "its line break is inside a field, a content control or a tracked change"
+                passed.append(element)
+            elif element.tag != w.pict or any(
+                "absolute" in shape.get("style", "") for shape in element.iterchildren("*")
+            ):
+                found |= dict.fromkeys(passed, "a floating picture is positioned from the top of its paragraph")
+                passed.clear()
+        pages = () if paragraph.place.cell or paragraph.place.boxed else (PAGE_BREAK,)
+        for kind, _, _, element in (line[-1] for line in self._lines[:-1]):
+            if kind not in (LINE_BREAK, *pages):
+                found[element] = "a column or page break parts it from the other text"
+        return found
+
+    def set_apart(self, line: int) -> str | None:
+        """Returns the reason if that cannot be done."""
+        cuts = [line - 1] * (line > self._worded[0]) + [line] * (line < self._worded[-1])
+        problem = next(filter(None, (self._obstacles.get(self._lines[end][-1][3]) for end in cuts)), None)
+        if problem is None:
+            self._cuts.update(cuts)
+        return problem
+
+    def split(self, appearance: Properties) -> tuple[list[Part], list[int]]:
+        """The parts, whose paragraph properties the caller must set, and the lines after which it was cut."""
+        w, first, cuts = self._w, self._paragraph.element, sorted(self._cuts)
+        breaks = [self._lines[end][-1] for end in cuts]
+        run_holders = [w.child(piece[3].getparent(), "rPr") for piece in breaks]
+        elements = [first, *reversed([_cut(w, first, piece[3]) for piece in reversed(breaks)])]
+        parts, wanted = list[Part](), appearance
+        for element, piece, run_holder in zip(elements, breaks, run_holders, strict=False):
+            w.remove(w.child(element, "pPr"), "sectPr")
+            if parts or self._paragraph.item is None:  # a mark sets the height of its line, but also its number's look
+                _take_mark_from(w, element, run_holder)
+            held = "keepLines" in appearance and piece[0] == LINE_BREAK
+            parts.append(Part(element, without(wanted, "spacing/after") | ({"keepNext": ON} if held else {}), piece))
+            wanted = without(appearance, "spacing/before", "ind/firstLine", "numPr/", "pageBreakBefore")
+            if piece[0] == PAGE_BREAK:
+                wanted["pageBreakBefore"] = ON
+        return [*parts, Part(elements[-1], wanted, None)], cuts
 
 
 def _cut(w: Names, paragraph: Element, at: Element) -> Element:
@@ -59,7 +92,8 @@ def _cut(w: Names, paragraph: Element, at: Element) -> Element:
         assert parent is not None
         twin = parent.makeelement(parent.tag, {} if parent is paragraph else dict(parent.attrib))
         content = [*([] if moved is None else [moved]), *node.itersiblings()]
-        twin.extend([*map(copy.deepcopy, parent.iterchildren(w.pPr, w.rPr, w.smartTagPr)), *content])
+        settings = [copy.deepcopy(child) for child in parent[:1] if child.tag in (w.pPr, w.rPr, w.smartTagPr)]
+        twin.extend([*settings, *content])
         moved, node = twin if content or parent is paragraph else None, parent
     run = at.getparent()
     assert moved is not None and run is not None
@@ -72,25 +106,4 @@ def _take_mark_from(w: Names, paragraph: Element, run_holder: Element | None) ->
     holder = properties_of(w, paragraph)
     w.remove(holder, "rPr")
     if run_holder is not None:
-        mark = copy.deepcopy(run_holder)
-        w.remove(mark, "rPrChange")
-        w.insert(holder, mark, PARAGRAPH_ORDER)
-
-
-def split(w: Names, paragraph: Paragraph, appearance: Properties, breaks: list[Piece]) -> list[Part]:
-    """Cut at each break, in order. The caller gives each part its paragraph properties."""
-    parts: list[Part] = []
-    element, wanted = paragraph.element, appearance
-    for piece in breaks:
-        run_holder = w.child(piece[3].getparent(), "rPr")
-        rest = _cut(w, element, piece[3])
-        w.remove(w.child(element, "pPr"), "sectPr")
-        if parts or paragraph.item is None:  # a mark sets the height of its line, but also the look of its number
-            _take_mark_from(w, element, run_holder)
-        held = "keepLines" in appearance and piece[0] == LINE_BREAK
-        parts.append(Part(element, without(wanted, "spacing/after") | ({"keepNext": ON} if held else {}), piece))
-        element = rest
-        wanted = without(appearance, "spacing/before", "ind/firstLine", "numPr/", "pageBreakBefore")
-        if piece[0] == PAGE_BREAK:
-            wanted["pageBreakBefore"] = ON
-    return [*parts, Part(element, wanted, None)]
+        w.insert(holder, copy.deepcopy(run_holder), PARAGRAPH_ORDER)

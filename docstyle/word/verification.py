@@ -28,7 +28,7 @@ def snapshot(body: Body) -> list[Shown]:
 
 
 def _difference(old: Shown, parts: list[Part], new: list[Shown]) -> str | None:
-    replaced = [part.replaced for part in parts]
+    replaced = {part.replaced for part in parts}
     before = [piece for piece in old.paragraph.pieces if piece not in replaced]
     after = [piece for shown in new for piece in shown.paragraph.pieces]
     if [(piece[0], piece[2]) for piece in before] != [(piece[0], piece[2]) for piece in after]:

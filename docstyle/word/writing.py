@@ -1,18 +1,20 @@
 """Write heading styles into a package, keeping its look, and verify the result."""
 
+from bisect import bisect_left
 from collections import Counter
 from collections.abc import Sequence
+from dataclasses import replace
 from typing import NamedTuple
 
-from docstyle.word import properties, splitting
-from docstyle.word.appearance import neighbours, spaced
+from docstyle.word import properties
+from docstyle.word.appearance import appearances, neighbours
 from docstyle.word.cascade import Cascade
 from docstyle.word.formatting import Formatter, paragraph_look, properties_of, run_look
 from docstyle.word.heading_styles import TITLE, HeadingStyles
-from docstyle.word.paragraphs import Body, Paragraph, Piece
-from docstyle.word.properties import Properties, value
+from docstyle.word.paragraphs import Body, Paragraph
+from docstyle.word.properties import value
 from docstyle.word.reading import line_text
-from docstyle.word.splitting import Part
+from docstyle.word.splitting import Part, Splitter
 from docstyle.word.styles import Layer
 from docstyle.word.verification import Shown, snapshot, verify
 from docstyle.word.xml import COMPATIBILITY, Element
@@ -82,41 +84,36 @@ class Writer:
     def _split(self, marks: Sequence[Mark]) -> tuple[list[Outcome], dict[Element, int]]:
         """Make each marked line a paragraph. Returns what became of each mark, and the level of each paragraph."""
         shown = {item.paragraph.element: item for item in self._shown}
-        cuts: dict[Element, dict[int, Piece]] = {}
-        plans: list[tuple[Mark, list[Element], str | None]] = []
-        for mark in marks:
-            paragraph, problem = self.body.paragraphs[mark.paragraph], None
-            elements = [paragraph.element, *_twins(self.body, paragraph.element)]
-            if mark.line is not None:
-                elements = [
-                    element for element in elements if _content(shown[element].paragraph) == _content(paragraph)
-                ]
-                breaks = {element: splitting.breaks_around(shown[element].paragraph, mark.line) for element in elements}
-                problem = splitting.obstacle(self._w, paragraph, breaks[paragraph.element].values())
-                for element in () if problem else elements:
-                    cuts.setdefault(element, {}).update(breaks[element])
-            plans.append((mark, elements, problem))
-        splits, formatter = {}, self._formatter(self.body.cascade)
-        for element, breaks_by_line in cuts.items():
-            old = shown[element]
-            splits[element] = splitting.split(
-                self._w, old.paragraph, old.appearance, [p for _, p in sorted(breaks_by_line.items())]
-            )
-            for part in splits[element]:
-                formatter.set_paragraph(part.element, old.paragraph, part.properties)
-        if splits:
+        splitters: dict[Element, Splitter] = {}
+        copies: dict[int, list[Element]] = {}
+        problems = []
+        for index, line, _ in marks:
+            paragraph = self.body.paragraphs[index]
+            if index not in copies:
+                twins = [shown[twin].paragraph for twin in _twins(self.body, paragraph.element)]
+                alike = [paragraph, *(twin for twin in twins if _content(twin) == _content(paragraph))]
+                copies[index] = [one.element for one in alike]
+                splitters |= {one.element: Splitter(self._w, one) for one in alike if line is not None}
+            answers = (splitters[element].set_apart(line) for element in copies[index] if line is not None)
+            problems.append(next(filter(None, answers), None))
+        splits, cuts, formatter = {}, {}, self._formatter(self.body.cascade)
+        for element, splitter in splitters.items():
+            splits[element], cuts[element] = splitter.split(shown[element].appearance)
+            for part in splits[element] if cuts[element] else ():
+                formatter.set_paragraph(part.element, shown[element].paragraph, part.properties)
+        if any(cuts.values()):
+            for (paragraph, appearance, _), (above, _) in zip(
+                self._shown, neighbours(self.body.paragraphs), strict=False
+            ):
+                loses_item = above is not None and cuts.get(self.body.paragraphs[above].element) and paragraph.item
+                if loses_item and not cuts.get(paragraph.element) and appearance != paragraph.format.properties:
+                    formatter.set_paragraph(paragraph.element, paragraph, appearance)  # no list item above it any more
             self._reread(splits)
         outcomes, levels = [], dict[Element, int]()
-        for mark, elements, problem in plans:
-            if problem:
-                outcomes.append(Outcome(None, problem))
-                continue
-            if mark.line is not None:
-                elements = [
-                    splits[element][sum(end < mark.line for end in cuts[element])].element for element in elements
-                ]
-            outcomes.append(Outcome(elements[0]))
-            levels |= dict.fromkeys(elements, mark.level)
+        for (index, line, level), problem in zip(marks, problems, strict=True):
+            elements = [e if line is None else splits[e][bisect_left(cuts[e], line)].element for e in copies[index]]
+            outcomes.append(Outcome(None, problem) if problem else Outcome(elements[0]))
+            levels |= dict.fromkeys(() if problem else elements, level)
         return outcomes, levels
 
     def _restyle(self, levels: dict[Element, int]) -> dict[Element | None, Outcome]:
@@ -158,20 +155,17 @@ class Writer:
 
     def _format(self, formatter: Formatter, restyled: dict[Element, str], heading_styles: HeadingStyles) -> None:
         paragraphs = self.body.paragraphs
-        new_styles = [restyled.get(paragraph.element, paragraph.format.style_id) for paragraph in paragraphs]
-        for (paragraph, appearance, mark), around, style_id in zip(
-            self._shown, neighbours(paragraphs), new_styles, strict=False
-        ):
-            wanted: Properties = paragraph.format.properties
-            if (
-                spaced(wanted, style_id, [None if index is None else new_styles[index] for index in around])
-                != appearance
-            ):
-                wanted = appearance
+        formats = [
+            replace(p.format, style_id=restyled[p.element]) if p.element in restyled else p.format for p in paragraphs
+        ]
+        for (paragraph, appearance, mark), expected in zip(self._shown, appearances(paragraphs, formats), strict=False):
+            wanted = paragraph.format.properties if expected == appearance else appearance
             if paragraph.element in restyled:
-                context = formatter.set_paragraph(paragraph.element, paragraph, wanted, style_id)
+                context = formatter.set_paragraph(paragraph.element, paragraph, wanted, restyled[paragraph.element])
                 absorbed = (
-                    self._character_style(paragraph, heading_styles) if style_id in heading_styles.defined else None
+                    self._character_style(paragraph, heading_styles)
+                    if restyled[paragraph.element] in heading_styles.defined
+                    else None
                 )
                 formatter.set_runs(paragraph, mark, context, absorbed)
             elif wanted is not paragraph.format.properties:
