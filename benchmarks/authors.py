@@ -1,0 +1,73 @@
+"""Out of fold: what `restyle` does to well-styled documents, and what `train` gains on owners that the model never saw.
+
+An owner's first three documents teach the model, and its other documents are scored with their styles hidden.
+"""
+
+import os
+from collections import defaultdict
+from statistics import mean
+
+from benchmarks import CORPUS, LABELS
+from docstyle.restyling import restyle_package
+from docstyle.results import Heading
+from docstyle.training import evaluation
+from docstyle.training.adapting import adapt
+from docstyle.training.examples import Example, from_labels, from_styles
+from docstyle.training.fitting import fit
+from docstyle.training.scoring import score
+from docstyle.word.opening import open_package
+from docstyle.word.paragraphs import Body
+from docstyle.word.reading import read_document
+
+TAUGHT, LEAST_SCORED = 3, 3
+
+
+def styled_f1(example: Example, body: Body) -> float:
+    """The outline F1 of the paragraphs that carry an outline level."""
+    paragraphs = defaultdict(list)
+    for block in read_document(body).blocks:
+        if block.markup.level and block.text:
+            paragraphs[block.paragraph, block.markup.level].append(block.text)
+    headings = [Heading(" ".join(texts), level, index, None, 1) for (index, level), texts in paragraphs.items()]
+    return score(example, headings).outline_f1
+
+
+def mean_f1(examples: list[Example], model) -> float:
+    outlines = evaluation.predict(examples, [model] * len(examples))
+    return mean(score(e, outline.headings).outline_f1 for e, outline in zip(examples, outlines, strict=True))
+
+
+def main() -> None:
+    examples = from_labels(LABELS)
+    models = dict(evaluation.fold_models(fit, examples, os.cpu_count() or 1))
+    figures = []
+    for example in (example for example in examples if example.fields["styling"] == "full"):
+        with (CORPUS / example.name).open("rb") as stream:
+            package = open_package(stream)
+            before = styled_f1(example, Body(package))
+            restyle_package(package, models[example.fields["fold"]], 9)
+            figures.append((before, styled_f1(example, Body(package))))
+    print("full documents: as authored {:.3f}, restyled {:.3f}".format(*map(mean, zip(*figures, strict=True))))
+
+    for kind, stylings in (("styles", ("full",)), ("labels", ("none", "partial"))):
+        owners, rows = defaultdict(list), []
+        for example in examples:
+            if example.fields["styling"] in stylings:
+                owners[example.fields["source"]["repo"]].append(example)
+        for repository, own in owners.items():
+            if len(own) >= TAUGHT + LEAST_SCORED:
+                fold, taught, rest = own[0].fields["fold"], own[:TAUGHT], evaluation.without_styles(own[TAUGHT:])
+                house = adapt(
+                    models[fold], [from_styles(CORPUS / e.name) for e in taught] if kind == "styles" else taught
+                )
+                others = [e for e in examples if e.fields["fold"] == fold and e.owner != own[0].owner]
+                rows.append([mean_f1(group, model) for group in (rest, others) for model in (models[fold], house)])
+                print(f"  {repository}: {len(rest)} documents", *(f"{figure:.3f}" for figure in rows[-1]))
+        summary = "own documents {:.3f} -> {:.3f}, everyone else's {:.3f} -> {:.3f}".format(
+            *map(mean, zip(*rows, strict=True))
+        )
+        print(f"taught from {kind}, {len(rows)} repositories: {summary}")
+
+
+if __name__ == "__main__":
+    main()
