@@ -6,10 +6,10 @@ from typing import TYPE_CHECKING
 from docstyle.errors import DocstyleError
 
 if TYPE_CHECKING:
-    from docstyle.api import outline, restyle
+    from docstyle.api import features, outline, restyle
     from docstyle.results import Change, Heading, NearMiss, Outline, Restyled
 
-__all__ = ["Change", "DocstyleError", "Heading", "NearMiss", "Outline", "Restyled", "outline", "restyle"]
+__all__ = ["Change", "DocstyleError", "Heading", "NearMiss", "Outline", "Restyled", "features", "outline", "restyle"]
 
 
 def __getattr__(name: str) -> object:

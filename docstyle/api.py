@@ -5,11 +5,11 @@ import os
 from contextlib import ExitStack
 from dataclasses import replace
 from pathlib import Path
-from typing import IO
+from typing import IO, TYPE_CHECKING
 
 from docstyle import files
 from docstyle.document import DEEPEST_LEVEL, Document
-from docstyle.errors import DocstyleError, about
+from docstyle.errors import DocstyleError, about, require
 from docstyle.files import FilePath, Source
 from docstyle.headings.detection import find_outline
 from docstyle.models.storage import load
@@ -19,6 +19,9 @@ from docstyle.word.opening import open_package
 from docstyle.word.package import Package
 from docstyle.word.paragraphs import Body
 from docstyle.word.reading import read_document
+
+if TYPE_CHECKING:
+    import pandas
 
 
 def read(source: Source) -> Document:
@@ -77,6 +80,21 @@ def restyle(
         return replace(result, data=buffer.getvalue())
     output.write(buffer.getbuffer())
     return result
+
+
+def features(*sources: Source, labels: FilePath | None = None) -> "pandas.DataFrame":
+    """The eight features of Kim et al. (2017), with a row for each element of the documents.
+
+    The `class` column comes from each document's heading styles. With a `labels` file and no sources, the documents
+    and their classes are those that it lists.
+    """
+    require("pandas", "train")
+    from docstyle.training import datasets, examples
+
+    if labels is None:
+        return datasets.frame(list(map(examples.from_styles, sources)))
+    names = {Path(files.name_of(source) or "a document without a name").name for source in sources}
+    return datasets.frame(examples.from_labels(Path(labels), names))
 
 
 def _check_target(package: Package, origin: Path | None, target: Path) -> None:

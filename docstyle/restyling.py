@@ -5,8 +5,8 @@ from collections.abc import Sequence
 
 from docstyle.document import DEEPEST_LEVEL, Document
 from docstyle.headings.detection import find_outline
-from docstyle.models.model import Model
-from docstyle.results import Action, Change, Heading, Outline
+from docstyle.models.model import AnyModel, PaperModel
+from docstyle.results import Action, Change, Heading
 from docstyle.word.heading_styles import TITLE
 from docstyle.word.package import Package
 from docstyle.word.paragraphs import Body
@@ -37,10 +37,14 @@ def fitted_levels(headings: Sequence[Heading]) -> list[int]:
     return levels
 
 
-def _plan(document: Document, outline: Outline, max_level: int) -> list[Change]:
+def _plan(document: Document, model: AnyModel, max_level: int) -> list[Change]:
+    outline = find_outline(document, model)
+    # The paper's two classes are Heading 1 and Heading 2, wherever they stand.
+    fixed = [heading.styled_level or heading.level for heading in outline.headings]
+    levels = fixed if isinstance(model, PaperModel) else fitted_levels(outline.headings)
     plan = [
         Change("kept" if h.styled_level else "styled", h.text, level, h.paragraph, h.line, h.number)
-        for h, level in zip(outline.headings, fitted_levels(outline.headings), strict=True)
+        for h, level in zip(outline.headings, levels, strict=True)
         if h.styled_level or level <= max_level
     ]
     plan += [
@@ -61,7 +65,7 @@ def _action(change: Change, outcome: Outcome) -> Action:
     return "levelled" if outcome.note else "styled" if change.line is None else "split"
 
 
-def restyle_package(package: Package, model: Model, max_level: int) -> tuple[Change, ...]:
+def restyle_package(package: Package, model: AnyModel, max_level: int) -> tuple[Change, ...]:
     """New styles are evidence for the next run, so that run is made here: twice then equals once."""
     writer = Writer(Body(package))
     positions = {paragraph.element: index for index, paragraph in enumerate(writer.body.paragraphs)}
@@ -69,7 +73,7 @@ def restyle_package(package: Package, model: Model, max_level: int) -> tuple[Cha
     while True:
         body = writer.body
         document = read_document(body)
-        plan = _plan(document, find_outline(document, model), max_level)
+        plan = _plan(document, model, max_level)
         origins, origin = [], 0  # a paragraph that was split off belongs to the one before it
         for paragraph in body.paragraphs:
             origins.append(origin := positions.get(paragraph.element, origin))

@@ -14,7 +14,7 @@ from docstyle.errors import DocstyleError
 
 DIFFERENT, FAILED = 1, 3  # exit statuses; click gives 2 for wrong usage
 
-_COMMANDS = ("restyle", "outline", "train", "evaluate")
+_COMMANDS = ("restyle", "outline", "features", "train", "evaluate")
 
 
 class _Commands(click.Group):

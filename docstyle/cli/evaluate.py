@@ -1,21 +1,26 @@
 """docstyle evaluate"""
 
+import math
 import os
+import sys
 from collections.abc import Sequence
 from dataclasses import replace
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 import click
 
 from docstyle import files
-from docstyle.cli import batch, teaching
+from docstyle.cli import FAILED, batch, teaching
 from docstyle.cli.outline import record
 from docstyle.cli.printing import complain, json_line, one_line
+from docstyle.errors import about, require
 
 if TYPE_CHECKING:
+    from docstyle.models.model import AnyModel
     from docstyle.training.examples import Example
     from docstyle.training.scoring import Score
+    from weka_compat import Evaluation
 
 
 def _groups(examples: "Sequence[Example]", scores: "Sequence[Score]", by: Sequence[str]) -> "dict[str, list[Score]]":
@@ -40,69 +45,102 @@ def _table(rows: Sequence[dict[str, object]]) -> str:
     return "\n".join("  ".join([row[0].ljust(widths[0]), *map(str.rjust, row[1:], widths[1:])]) for row in cells)
 
 
+def _print_classes(result: "Evaluation", as_json: bool) -> None:
+    if not as_json:
+        click.echo(result.summary())
+        return
+    for name, figures in {**result.by_class, "weighted": result.weighted}.items():
+        click.echo(
+            json_line({"class": name, **{k: None if math.isnan(v) else v for k, v in figures._asdict().items()}})
+        )
+
+
+def _on_rows(arff: Path, method: teaching.Method) -> "Evaluation":
+    require("sklearn", "train")
+    from docstyle.models.storage import load
+    from docstyle.training import datasets, paper
+
+    data = datasets.load_arff(arff)
+    with about(str(arff)):
+        if method.classifier:
+            return paper.cross_validate_rows(method.classifier, method.balance, data)
+        return paper.evaluate_rows(load(method.model), data)
+
+
+def _models(
+    examples: "Sequence[Example]", method: teaching.Method, cross_validate: bool, jobs: int | None
+) -> "list[AnyModel]":
+    """The model to use on each example."""
+    from docstyle.models.storage import load
+    from docstyle.training import evaluation
+
+    if not (cross_validate or method.from_scratch or method.classifier):
+        return [load(method.model)] * len(examples)
+    fitted = {}
+    for fold, model in evaluation.fold_models(method.trainer(), examples, jobs or os.cpu_count() or 1):
+        complain(f"fitted without fold {fold}")
+        fitted[fold] = model
+    return [fitted[fold] for fold in evaluation.folds(examples)]
+
+
 @click.command("evaluate")
 @teaching.paths_argument
 @teaching.labels_option
-@batch.model_option
+@teaching.method_options
 @click.option("--cross-validate", is_flag=True, help="Score what train would make, on documents that it has not seen.")
-@teaching.scratch_option
-@click.option(
-    "--by", multiple=True, default=["styling"], metavar="FIELD", help="Break the figures down by a field of the labels."
-)
+@click.option("--by", multiple=True, default=["styling"], metavar="FIELD", help="Group by this field of the labels.")
 @click.option("--reliability", is_flag=True, help="Also show how often each confidence is right.")
-@click.option(
-    "--predictions",
-    type=click.Path(path_type=Path, dir_okay=False),
-    help="Write the outlines here, as outline --json would.",
-)
-@click.option("--force", is_flag=True, help="Replace an existing predictions file that differs.")
+@click.option("--classes", is_flag=True, help="Also show Weka's summary of sections, subsections and content.")
+@click.option("--predictions", type=click.Path(path_type=Path, dir_okay=False), help="Write the outlines here as JSON.")
+@teaching.force_option
 @click.option("--json", "as_json", is_flag=True, help="Print one JSON object for each row.")
 @batch.jobs_option
 def command(
     paths: tuple[Path, ...],
     labels: Path | None,
-    model: str,
     cross_validate: bool,
-    from_scratch: bool,
     by: tuple[str, ...],
     reliability: bool,
+    classes: bool,
     predictions: Path | None,
     force: bool,
     as_json: bool,
     jobs: int | None,
+    **options: Any,
 ) -> None:
-    """Score a model on a labels file, or on well-styled documents with their heading styles hidden."""
-    from docstyle.models.storage import load
+    """Score a model on a labels file, an ARFF file, or well-styled documents with their heading styles hidden.
+
+    --from-scratch and --classifier always cross-validate.
+    """
     from docstyle.training import evaluation, scoring
 
-    if from_scratch and not cross_validate:
-        raise click.UsageError("--from-scratch goes with --cross-validate.")
-    examples = teaching.examples(paths, labels)
-    if cross_validate:
-        fitted = {}
-        for fold, one in evaluation.fold_models(
-            teaching.trainer(model, from_scratch), examples, jobs or os.cpu_count() or 1
-        ):
-            complain(f"fitted without fold {fold}")
-            fitted[fold] = one
-        models = [fitted[fold] for fold in evaluation.folds(examples)]
-    else:
-        models = [load(model)] * len(examples)
-    if paths and not teaching.is_labels_file(paths):
+    method = teaching.Method(**options)
+    if arff := teaching.arff_file(paths, labels):
+        if predictions or reliability or method.from_scratch or (cross_validate and not method.classifier):
+            raise click.UsageError("An ARFF file goes with --classifier, or with --model alone.")
+        _print_classes(_on_rows(arff, method), as_json)
+        return
+    if classes:
+        require("sklearn", "train")
+    examples, failures = teaching.examples(paths, labels)
+    models = _models(examples, method, cross_validate, jobs)
+    if not examples[0].fields:
         examples = evaluation.without_styles(examples)
     outlines = evaluation.predict(examples, models)
     scores = [scoring.score(example, outline.headings) for example, outline in zip(examples, outlines, strict=True)]
-    tables = [
-        [{"group": name, **scoring.summarise(group)._asdict()} for name, group in _groups(examples, scores, by).items()]
-    ]
+    groups = _groups(examples, scores, by)
+    tables = [[{"group": name, **scoring.summarise(group)._asdict()} for name, group in groups.items()]]
     if reliability and (bands := evaluation.reliability(examples, outlines)):
         tables.append([band._asdict() for band in bands])
-    click.echo(
-        "\n".join(json_line(row) for rows in tables for row in rows) if as_json else "\n\n".join(map(_table, tables))
-    )
+    for rows in tables:
+        click.echo("\n".join(map(json_line, rows)) if as_json else _table(rows) + "\n")
+    if classes or method.classifier:
+        from docstyle.training.paper import evaluate_documents
+
+        _print_classes(evaluate_documents(examples, models, outlines), as_json)
     if predictions:
         with files.writing(predictions, force=force) as stream:
             for example, outline in zip(examples, outlines, strict=True):
-                stream.write(
-                    json_line(record(replace(outline, file=example.name))).encode(errors="backslashreplace") + b"\n"
-                )
+                line = json_line(record(replace(outline, file=example.name)))
+                stream.write(line.encode(errors="backslashreplace") + b"\n")
+    sys.exit(FAILED if failures else 0)

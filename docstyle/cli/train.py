@@ -1,11 +1,13 @@
 """docstyle train"""
 
+import sys
 from pathlib import Path
+from typing import Any
 
 import click
 
 from docstyle import files
-from docstyle.cli import teaching
+from docstyle.cli import FAILED, teaching
 from docstyle.cli.printing import counted, one_line
 
 
@@ -15,21 +17,33 @@ from docstyle.cli.printing import counted, one_line
 @click.option(
     "-o", "--output", required=True, type=click.Path(path_type=Path, dir_okay=False), help="The model file to write."
 )
-@click.option("--model", default="default", metavar="NAME_OR_FILE", help="The model to start from.")
-@teaching.scratch_option
-@click.option("--force", is_flag=True, help="Replace an existing output that differs.")
-def command(
-    paths: tuple[Path, ...], labels: Path | None, output: Path, model: str, from_scratch: bool, force: bool
-) -> None:
-    """Teach a model your house conventions.
+@teaching.method_options
+@teaching.force_option
+def command(paths: tuple[Path, ...], labels: Path | None, output: Path, force: bool, **options: Any) -> None:
+    """Teach a model your house conventions, or fit a new one.
 
-    It learns from well-styled documents (a PATH is a file or a folder), or from a labels file. Pass the result to
-    --model.
+    It learns from well-styled documents (a PATH is a file or a folder), from a labels file, or with --classifier from
+    an ARFF file. Pass the result to --model.
     """
+    from docstyle.models.model import AnyModel
     from docstyle.models.storage import save
 
-    train, examples = teaching.trainer(model, from_scratch), teaching.examples(paths, labels)
+    method, failures = teaching.Method(**options), 0
+    model: AnyModel
+    if arff := teaching.arff_file(paths, labels):
+        if not method.classifier:
+            raise click.UsageError("An ARFF file goes with --classifier.")
+        from docstyle.training.datasets import load_arff
+        from docstyle.training.paper import fit_rows
+
+        data = load_arff(arff)
+        model, source = fit_rows(method.classifier, method.balance, data), counted(len(data.labelled()[1]), "row")
+    else:
+        train = method.trainer()
+        examples, failures = teaching.examples(paths, labels)
+        headings = counted(sum(len(example.headings) for example in examples), "heading")
+        model, source = train(examples), f"{headings} in {counted(len(examples), 'document')}"
     with files.writing(output, force=force) as stream:
-        save(train(examples), stream)
-    headings = counted(sum(len(example.headings) for example in examples), "heading")
-    click.echo(one_line(f"{output}: trained on {headings} in {counted(len(examples), 'document')}"))
+        save(model, stream)
+    click.echo(one_line(f"{output}: trained on {source}"))
+    sys.exit(FAILED if failures else 0)

@@ -7,9 +7,10 @@ import numpy as np
 from docstyle.document import Document
 from docstyle.headings.context import HEADING, TITLE
 from docstyle.headings.evidence import LONGEST_HEADING, Evidence
+from docstyle.headings.paper import paper_outline
 from docstyle.headings.scoring import heading_levels, score_lines
 from docstyle.headings.tables import Floats
-from docstyle.models.model import Model
+from docstyle.models.model import AnyModel, PaperModel
 from docstyle.results import Heading, NearMiss, Outline
 
 _NEAR_MISS = 0.15
@@ -46,7 +47,9 @@ def _title(evidence: Evidence, chances: Floats, taken: Collection[int]) -> list[
     return list(dict.fromkeys(_extent(evidence, row, ()) for row in range(first, last + 1)))
 
 
-def find_outline(document: Document, model: Model, *, explain: bool = False) -> Outline:
+def find_outline(document: Document, model: AnyModel, *, explain: bool = False) -> Outline:
+    if isinstance(model, PaperModel):
+        return paper_outline(document, model, explain=explain)
     if not document.blocks or not len((evidence := Evidence(document)).candidates):
         return Outline(None, None, (), (), (), document)
     blocks, scored = document.blocks, score_lines(evidence, model)

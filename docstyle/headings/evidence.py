@@ -208,6 +208,11 @@ class Evidence:
         table[:, :6] = squash(table[:, :6])
         c = self.columns
         c |= dict(zip(names, table[self.layout].T, strict=True))
+        typed = np.array([block.typed_indent for block in blocks])
+        c["typed_indent"] = np.log1p(typed / 4)
+        c["start"] = squash(
+            np.array([row[1] for row in rows])[self.layout] + (typed - np.average(typed, weights=weights)).round() / 4
+        )
         before, after = np.array([(it.before, it.after) for it in layouts])[self.layout].T
         gap = np.maximum(np.where(c["continues"], 0, np.maximum(before, above(after))), 0) + 14 * np.expm1(
             c["blanks_before"]

@@ -14,6 +14,7 @@ _HAN = {numerals.han(number): number for number in range(1, 100)}
 _SPELLED = {spell(number): number for spell in (numerals.cardinal, numerals.ordinal_word) for number in range(1, 21)}
 _LOOK_ALIKES = str.maketrans("іх", "ix")  # Roman numerals typed on a Cyrillic keyboard
 
+_REACH = 28  # characters in which a number must end
 _DIGITS = r"(?P<digits>\d{1,3}(?:[.．\-]\s?\d{1,3}(?!\d))*(?!\d))"
 _TAIL = r"(?P<tail>(?:\.\d{1,2})*)"  # as in A.1
 _MARKDOWN = re.compile("(#{1,6}) ")  # as pasted from a chat or a README
@@ -79,6 +80,10 @@ def _parse(start: str) -> tuple[Number, ...]:
     return _readings(match, match["word"].casefold(), "") if match else ()
 
 
+def opening_number(text: str) -> Number | None:
+    return next(iter(_parse(text[:_REACH])), None)
+
+
 class Sequences(NamedTuple):
     """For each line: its number, and the positions of related lines, or -1."""
 
@@ -98,7 +103,7 @@ def sequences(texts: list[str]) -> Sequences:
         return seen.get((number.series, *number.values[:-1], number.values[-1] - 1), -1)
 
     for index, text in enumerate(texts):
-        readings = _parse(text[:28])
+        readings = _parse(text[:_REACH])
         if not readings:
             continue
         number = found.numbers[index] = max(readings, key=before)

@@ -1,6 +1,7 @@
 """A heading model, and the few lines of numpy that run it."""
 
 from dataclasses import dataclass, field
+from typing import TypeAlias
 
 import numpy as np
 from numpy.typing import NDArray
@@ -44,3 +45,13 @@ class Model:
     context: Network  # the same, from what `lines` made of the rest of the document
     levels: Network  # shallower, level or deeper
     house: House = field(default_factory=House)
+
+
+@dataclass(frozen=True)
+class PaperModel:
+    """A classifier over the paper's eight features, as its answer to every combination of them."""
+
+    chances: Floats  # an axis for each feature, then one for the classes
+
+
+AnyModel: TypeAlias = Model | PaperModel

@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 from docstyle.errors import DocstyleError
 from docstyle.headings.detection import find_outline
-from docstyle.models.model import Model
+from docstyle.models.model import AnyModel
 from docstyle.results import Heading, NearMiss, Outline
 from docstyle.training import variants
 from docstyle.training.examples import Example, deal
@@ -18,7 +18,7 @@ FOLDS = 5
 
 _BANDS = (0.15, 0.3, 0.5, 0.7, 0.9, 0.99, 1.0)
 
-Trainer = Callable[[Sequence[Example]], Model]
+Trainer = Callable[[Sequence[Example]], AnyModel]
 
 
 def without_styles(examples: Sequence[Example]) -> list[Example]:
@@ -37,18 +37,18 @@ def folds(examples: Sequence[Example]) -> list[int]:
     return found
 
 
-def _fit_without(train: Trainer, examples: Sequence[Example], held_out: int) -> Model:
+def _fit_without(train: Trainer, examples: Sequence[Example], held_out: int) -> AnyModel:
     return train([example for example, fold in zip(examples, folds(examples), strict=True) if fold != held_out])
 
 
-def fold_models(train: Trainer, examples: Sequence[Example], jobs: int) -> Iterator[tuple[int, Model]]:
+def fold_models(train: Trainer, examples: Sequence[Example], jobs: int) -> Iterator[tuple[int, AnyModel]]:
     """For each fold, a model that has seen nothing of it."""
     numbers = sorted(set(folds(examples)))
     with ProcessPoolExecutor(min(jobs, len(numbers))) as pool:
         yield from zip(numbers, pool.map(partial(_fit_without, train, examples), numbers), strict=True)
 
 
-def predict(examples: Sequence[Example], models: Sequence[Model]) -> list[Outline]:
+def predict(examples: Sequence[Example], models: Sequence[AnyModel]) -> list[Outline]:
     return [find_outline(example.document, model) for example, model in zip(examples, models, strict=True)]
 
 

@@ -2,7 +2,7 @@
 
 import json
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any, NamedTuple
@@ -10,6 +10,7 @@ from typing import Any, NamedTuple
 from docstyle.api import read
 from docstyle.document import DEEPEST_LEVEL, Document
 from docstyle.errors import DocstyleError, about
+from docstyle.files import Source, name_of
 from docstyle.headings.evidence import LONGEST_HEADING
 
 _KINDS = ("headings", "title", "maybe")
@@ -47,7 +48,7 @@ def _letters(text: str) -> str:
     return "".join(filter(str.isalpha, text.casefold()))
 
 
-def _labelled(line: bytes, number: int, folder: Path) -> Example:
+def _labelled(line: bytes, number: int, folder: Path, names: Collection[str]) -> Example | None:
     try:
         record = json.loads(line)
         name = Path(record["file"])
@@ -58,6 +59,8 @@ def _labelled(line: bytes, number: int, folder: Path) -> Example:
             f'line {number} is not a label; write one JSON object on each line, in UTF-8, with "file" and "headings", '
             'each heading with "text", "paragraph" and a "level" from 1 to 9'
         ) from None
+    if names and name.name not in names:
+        return None
     document = read(folder / "docx" / name if (folder / "docx" / name).exists() else folder / name)
     texts: dict[int, str] = {}
     for block in document.blocks:
@@ -70,23 +73,29 @@ def _labelled(line: bytes, number: int, folder: Path) -> Example:
     return Example(str(name), document, headings, title, maybe, owner, record)
 
 
-def from_labels(path: Path) -> list[Example]:
-    """The documents lie in `docx/` beside the labels, or beside them directly."""
+def from_labels(path: Path, names: Collection[str] = ()) -> list[Example]:
+    """The documents lie in `docx/` beside the labels, or beside them directly. `names` chooses some of them."""
     with about(str(path)):
-        lines = path.read_bytes().splitlines()
-        return [_labelled(line, number, path.parent) for number, line in enumerate(lines, 1) if line.strip()]
+        lines = enumerate(path.read_bytes().splitlines(), 1)
+        found = [one for number, line in lines if line.strip() and (one := _labelled(line, number, path.parent, names))]
+        if missing := set(names) - {Path(example.name).name for example in found}:
+            raise DocstyleError(f"has no label for {min(missing)}; add one, or leave that document out")
+        if not found:
+            raise DocstyleError("has no labels; write one JSON object on each line")
+        return found
 
 
-def from_styles(path: Path) -> Example:
+def from_styles(source: Source) -> Example:
     """Take a document's heading styles as its labels."""
-    document = read(path)
+    document = read(source)
     firsts = {block.paragraph: block for block in reversed(document.blocks) if block.text and not block.in_contents}
     lines = [
         (b, Entry(" ".join(b.text.split()), b.paragraph, b.line, b.markup.level)) for b in reversed(firsts.values())
     ]
     headings = tuple(entry for _, entry in lines if entry.level and len(entry.text) <= LONGEST_HEADING)
     title = tuple(entry for block, entry in lines if block.markup.style in ("title", "subtitle") and not entry.level)
-    return Example(str(path), document, headings, title, owner=str(path))
+    name = name_of(source) or ""
+    return Example(name, document, headings, title, owner=name)
 
 
 def deal(examples: Sequence[Example], parts: int) -> dict[str, int]:

@@ -72,7 +72,7 @@ def fit(examples: Sequence[Example]) -> Model:
     ]
 
     tables = [line_features(lesson.evidence, scores) for lesson, scores in zip(taught, words, strict=True)]
-    rows = _rows(tables, [lesson.answers for lesson in taught], weights * np.where(headings, 1, 0.5))
+    rows = _rows(tables, [lesson.answers for lesson in taught], weights * np.where(headings, 1, 2))
     row_parts = np.repeat(parts, [len(lesson.answers) for lesson in taught])
     lines = [
         fit_network(rows._replace(weights=rows.weights * (row_parts != held)), draws, held) for held in range(_PARTS)

@@ -1,0 +1,40 @@
+"""docstyle features"""
+
+import io
+import sys
+from pathlib import Path
+
+import click
+
+from docstyle import files
+from docstyle.cli import FAILED, teaching
+
+
+@click.command("features")
+@teaching.paths_argument
+@teaching.labels_option
+@click.option("-o", "--output", type=click.Path(path_type=Path, dir_okay=False), help="An .arff or .csv file.")
+@teaching.force_option
+def command(paths: tuple[Path, ...], labels: Path | None, output: Path | None, force: bool) -> None:
+    """Write the paper's eight features of every element; by default as ARFF, to standard output.
+
+    The classes come from --labels, or else from each document's heading styles.
+    """
+    from docstyle.training import datasets
+    from weka_compat.arff import write_arff
+
+    suffix = output.suffix.lower() if output else ".arff"
+    if suffix not in (".arff", ".csv"):
+        raise click.UsageError("The output's name must end with .arff or .csv.")
+    (examples, failures), text = teaching.examples(paths, labels, unlabelled_too=True), io.StringIO()
+    if suffix == ".csv":
+        datasets.write_csv(examples, text)
+    else:
+        write_arff(datasets.dataset(examples), text)
+    if output:
+        with files.writing(output, force=force) as stream:
+            # Excel needs the byte order mark, and Weka rejects it.
+            stream.write(text.getvalue().encode("utf-8-sig" if suffix == ".csv" else "utf-8", "replace"))
+    else:
+        click.echo(text.getvalue(), nl=False)
+    sys.exit(FAILED if failures else 0)
