@@ -108,9 +108,7 @@ class Evidence:
             "length": np.log1p(width) - 3.5,
             "long": width > 120,
             "no_text": self.lengths == 0,
-            "only_number": np.array(
-                [n is not None and n.length + 1 >= len(t) for t, n in zip(labelled, numbers, strict=True)]
-            ),
+            "only_number": np.array([n is not None and n.is_all_of(t) for t, n in zip(labelled, numbers, strict=True)]),
             "page_number": np.array(
                 [text[-1:] in "0123456789ivx" and bool(_PAGE_NUMBER.search(text[-12:])) for text in labelled]
             ),

@@ -40,6 +40,9 @@ class Number(NamedTuple):
     values: tuple[int, ...]
     length: int  # in characters
 
+    def is_all_of(self, text: str) -> bool:
+        return not text[self.length :].strip(" .:：)-–—")
+
     @property
     def series(self) -> tuple[str, str, int, bool]:
         """Equal for numbers that could follow one another. Authors are careless about full stops."""
@@ -82,6 +85,20 @@ def _parse(start: str) -> tuple[Number, ...]:
 
 def opening_number(text: str) -> Number | None:
     return next(iter(_parse(text[:_REACH])), None)
+
+
+def split_number(text: str) -> tuple[str, str]:
+    """A heading's typed number and its words. "Chapter 3" is a number, but "Windows 11" alone is words."""
+    number = opening_number(text)
+    if number is None or (number.word.isalpha() and number.is_all_of(text)):
+        return "", text
+    return text[: number.length].strip(), text[number.length :].lstrip()
+
+
+def is_label(text: str) -> bool:
+    """Whether a line is nothing but a word and a number, such as "Chapter 2"."""
+    number = opening_number(text)
+    return number is not None and number.word.isalpha() and number.is_all_of(text) and len(number.values) == 1
 
 
 class Sequences(NamedTuple):

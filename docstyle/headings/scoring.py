@@ -15,7 +15,7 @@ from docstyle.models.house import line_traits, pair_traits
 from docstyle.models.model import Model, softmax
 
 # A document needs one clear heading to have any; given that, a missed one costs more than a wrong one.
-CLEAR = 0.8
+CLEAR = 0.81
 ENOUGH = 0.4
 
 

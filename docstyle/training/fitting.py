@@ -21,7 +21,7 @@ from docstyle.training.examples import Example, deal
 from docstyle.training.lessons import UNDECIDED, Lesson, lessons
 from docstyle.training.networks import Rows, ensemble, fit_linear, fit_network, fit_wording, gram_matrix
 
-_PARTS = 5
+_PARTS = 8
 _VARIANTS = 6  # made from each document
 _DRAWS = 1000  # rows that a network studies, for each document
 
@@ -53,8 +53,8 @@ def _fit_wording(taught: Sequence[Lesson], parts: Array, weights: Array) -> list
 
 
 def fit(examples: Sequence[Example]) -> Model:
-    if len({example.owner for example in examples if len(example.headings) > 1}) < 2 * _PARTS:
-        raise DocstyleError(f"training from scratch needs documents with headings from {2 * _PARTS} sources; add more")
+    if len({example.owner for example in examples if len(example.headings) > 1}) < _PARTS + 2:
+        raise DocstyleError(f"training from scratch needs documents with headings from {_PARTS + 2} sources; add more")
     chance, part_of, owners = random.Random(0), deal(examples, _PARTS), Counter(example.owner for example in examples)
     donors = [e for e in examples if e.headings and not any(block.markup.level for block in e.document.blocks)]
     real = lessons(examples)
