@@ -6,14 +6,19 @@ from typing import TYPE_CHECKING
 from docstyle.errors import DocstyleError
 
 if TYPE_CHECKING:
-    from docstyle.api import features, outline, restyle
-    from docstyle.results import Change, Heading, NearMiss, Outline, Restyled
+    from docstyle.api import diff, features, outline, restyle
+    from docstyle.results import Change, Heading, NearMiss, Outline, Restyled, Section
+    from docstyle.versions.results import Diff, OtherChange, SectionChange, SectionPair, Span
 
-__all__ = ["Change", "DocstyleError", "Heading", "NearMiss", "Outline", "Restyled", "features", "outline", "restyle"]
+__all__ = [
+    "Change", "Diff", "DocstyleError", "Heading", "NearMiss", "OtherChange", "Outline", "Restyled", "Section",
+    "SectionChange", "SectionPair", "Span", "diff", "features", "outline", "restyle",
+]  # fmt: skip
 
 
 def __getattr__(name: str) -> object:
     """Load on first use, so that a command imports only what it needs."""
-    if name not in __all__:
-        raise AttributeError(f"module 'docstyle' has no attribute {name!r}")
-    return getattr(import_module("docstyle.results" if name[0].isupper() else "docstyle.api"), name)
+    for module in ("results", "versions.results", "api") if name in __all__ else ():
+        if name in vars(loaded := import_module(f"docstyle.{module}")):
+            return getattr(loaded, name)
+    raise AttributeError(f"module 'docstyle' has no attribute {name!r}")

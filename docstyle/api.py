@@ -2,7 +2,8 @@
 
 import io
 import os
-from contextlib import ExitStack
+from collections.abc import Iterator
+from contextlib import ExitStack, contextmanager
 from dataclasses import replace
 from pathlib import Path
 from typing import IO, TYPE_CHECKING
@@ -14,6 +15,7 @@ from docstyle.files import FilePath, Source
 from docstyle.headings.detection import find_outline
 from docstyle.models.storage import load
 from docstyle.results import Outline, Restyled
+from docstyle.word.extras import Extras
 from docstyle.word.formats import CONVERTED_SUFFIXES, WORD_SUFFIXES
 from docstyle.word.opening import open_package
 from docstyle.word.package import Package
@@ -23,10 +25,35 @@ from docstyle.word.reading import read_document
 if TYPE_CHECKING:
     import pandas
 
+    from docstyle.versions.comparing import Version
+    from docstyle.versions.results import Diff
+
+
+@contextmanager
+def _opened(source: Source, name: str | None) -> Iterator[tuple[Body, Document]]:
+    with about(name), files.reading(source) as stream:
+        body = Body(open_package(stream))
+        yield body, replace(read_document(body), extras=tuple(Extras(body, body.package.main).read()))
+
 
 def read(source: Source) -> Document:
-    with about(files.name_of(source)), files.reading(source) as stream:
-        return read_document(Body(open_package(stream)))
+    with _opened(source, files.name_of(source)) as (_, document):
+        return document
+
+
+def read_version(source: Source, model: FilePath, name: str | None) -> "Version":
+    from docstyle.versions.comparing import Version
+    from docstyle.word.surroundings import read_surroundings
+
+    with _opened(source, name) as (body, document):
+        return Version(document, read_surroundings(body), replace(find_outline(document, load(model)), file=name))
+
+
+def diff(old: Source, new: Source, *, model: FilePath = "default") -> "Diff":
+    """Compare two versions of a document section by section, whether or not they have heading styles."""
+    from docstyle.versions.comparing import compare
+
+    return compare(*(read_version(source, model, files.name_of(source)) for source in (old, new)))
 
 
 def outline(source: Source, *, model: FilePath = "default", explain: bool = False) -> Outline:

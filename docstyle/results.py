@@ -31,6 +31,16 @@ class NearMiss:
 
 
 @dataclass(frozen=True, slots=True)
+class Section:
+    """A heading and the content under it, down to the next heading of any level."""
+
+    path: tuple[str, ...]  # the headings above it, and its own
+    heading: Heading | None  # None for what comes before the first heading
+    text: str  # a line for each paragraph or table row, with notes, link targets and the like in square brackets
+    hash: str  # SHA-256 of `text`, so it outlasts restyling, moving and renaming
+
+
+@dataclass(frozen=True, slots=True)
 class Outline:
     file: str | None
     title: str | None
@@ -38,6 +48,13 @@ class Outline:
     near_misses: tuple[NearMiss, ...]
     title_lines: tuple[tuple[int, int | None], ...]  # the paragraph and line of each part of the title
     _document: Document = field(repr=False, compare=False)
+
+    @property
+    def sections(self) -> tuple[Section, ...]:
+        """What comes before the first heading, then a section for each heading."""
+        from docstyle.sectioning import divide, place
+
+        return divide(self._document, place(self._document, self.headings))
 
     def markdown(self) -> str:
         """The document's text under its headings."""

@@ -17,7 +17,7 @@ NAMESPACES = (
     'xmlns:v="urn:schemas-microsoft-com:vml" xmlns:m="http://schemas.openxmlformats.org/officeDocument/2006/math" '
     'xmlns:a="http://schemas.openxmlformats.org/drawingml/2006/main"'
 )
-ROOTS = {"header": "hdr", "theme": "a:theme"}
+ROOTS = {"header": "hdr", "footer": "ftr", "theme": "a:theme"}
 NORMAL = '<style type="paragraph" default="1" styleId="Normal"><name Normal/></style>'
 PROSE = (
     "The river rose through the night and reached the top of the lower bank by morning, when the crews moved the "

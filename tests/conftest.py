@@ -1,9 +1,11 @@
 import os
+import shutil
 from pathlib import Path
 
 import pytest
 from click.testing import CliRunner
 from hypothesis import settings
+from playwright.sync_api import sync_playwright
 
 from docstyle.cli import main
 from docstyle.word import libreoffice
@@ -38,6 +40,25 @@ def office():
 @pytest.fixture
 def validator():
     require(witnesses.validator(), "ooxml-validator")
+
+
+@pytest.fixture(scope="session")
+def browser():
+    require(path := shutil.which("chromium"), "Chromium")
+    with sync_playwright() as playwright:
+        yield playwright.chromium.launch(executable_path=path, args=["--disable-background-networking"])
+
+
+@pytest.fixture
+def page(browser):
+    """A browser tab. A script error or a refused resource fails the test."""
+    tab, errors = browser.new_page(viewport={"width": 1280, "height": 800}), []
+    tab.set_default_timeout(15_000)
+    tab.on("pageerror", lambda error: errors.append(error))
+    tab.on("console", lambda message: "Content Security Policy" in message.text and errors.append(message.text))
+    yield tab
+    tab.close()
+    assert errors == []
 
 
 @pytest.fixture

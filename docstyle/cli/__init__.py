@@ -14,7 +14,8 @@ from docstyle.errors import DocstyleError
 
 DIFFERENT, FAILED = 1, 3  # exit statuses; click gives 2 for wrong usage
 
-_COMMANDS = ("restyle", "outline", "features", "train", "evaluate")
+_COMMANDS = ("restyle", "outline", "diff", "log", "git-setup", "features", "train", "evaluate")
+_FOR_GIT = ("git-diff", "git-text")
 
 
 class _Commands(click.Group):
@@ -22,7 +23,8 @@ class _Commands(click.Group):
         return list(_COMMANDS)
 
     def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
-        return import_module(f"docstyle.cli.{cmd_name}").command if cmd_name in _COMMANDS else None
+        known = cmd_name in _COMMANDS + _FOR_GIT
+        return import_module(f"docstyle.cli.{cmd_name.replace('-', '_')}").command if known else None
 
     def invoke(self, ctx: click.Context) -> Any:
         try:

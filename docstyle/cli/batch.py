@@ -4,6 +4,7 @@ import os
 import sys
 from collections import deque
 from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
 from functools import partial
 from pathlib import Path
 from typing import NamedTuple
@@ -37,6 +38,20 @@ class Report(NamedTuple):
     text: str = ""
     changed: bool = False
     error: DocstyleError | None = None
+
+
+def _print_failure(error: DocstyleError) -> None:
+    click.echo(json_line({"file": error.file, "error": error.problem}))
+
+
+@contextmanager
+def failure_as_json(as_json: bool) -> Iterator[None]:
+    try:
+        yield
+    except DocstyleError as error:
+        if as_json:
+            _print_failure(error)
+        raise
 
 
 def _attempt(work: Callable[[Task], Report], task: Task) -> Report:
@@ -95,7 +110,7 @@ def run(work: Callable[[Task], Report], tasks: Sequence[Task], *, jobs: int | No
             failures += 1
             complain(str(report.error))
             if as_json:
-                click.echo(json_line({"file": report.error.file, "error": report.error.problem}))
+                _print_failure(report.error)
     if failures:
         if len(tasks) > 1:
             complain(f"{failures} of {counted(len(tasks), 'file')} could not be processed")

@@ -1,6 +1,5 @@
 """docstyle outline"""
 
-from dataclasses import asdict
 from functools import partial
 from pathlib import Path
 
@@ -15,12 +14,15 @@ from docstyle.results import Heading, NearMiss, Outline
 
 def record(outline: Outline, explain: bool = False) -> dict[str, object]:
     def entry(line: Heading | NearMiss) -> dict[str, object]:
-        return {name: value for name, value in asdict(line).items() if explain or name != "reasons"}
+        return {name: getattr(line, name) for name in line.__slots__ if explain or name != "reasons"}
 
+    front, *sections = outline.sections
+    headings = [entry(section.heading) | {"hash": section.hash} for section in sections if section.heading]
     found: dict[str, object] = {
         "file": outline.file,
         "title": outline.title,
-        "headings": list(map(entry, outline.headings)),
+        "headings": headings,
+        "front_hash": front.hash,
     }
     return found | ({"near_misses": list(map(entry, outline.near_misses))} if explain else {})
 

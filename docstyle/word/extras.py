@@ -1,0 +1,176 @@
+"""Content that is not running text: notes, comments, link targets, pictures, equations and the like."""
+
+import zlib
+from collections.abc import Iterable, Iterator
+from functools import cached_property
+from itertools import groupby, takewhile
+
+from docstyle.document import Extra
+from docstyle.word.paragraphs import Body, Paragraph
+from docstyle.word.places import is_spare_branch
+from docstyle.word.reading import line_text, split_lines
+from docstyle.word.xml import Element
+
+_NOTES = {"footnoteReference": "footnote", "endnoteReference": "endnote", "commentReference": "comment"}
+_OBJECTS = {"drawing": "picture", "pict": "picture", "object": "object", "contentPart": "ink", "altChunk": "document"}
+_SAYING = {"descr", "title", "alt", "string", "prst"}  # attributes that say what a drawing shows
+_PAGE_FIELDS = ("PAGE", "NUMPAGES", "SECTIONPAGES", "DATE", "TIME", "PRINTDATE", "SAVEDATE", "STYLEREF")
+
+
+def digest(parts: Iterable[object]) -> str:
+    return f"{zlib.crc32(repr(list(parts)).encode()):08x}"
+
+
+def _local(name: object) -> str:
+    return str(name).rpartition("}")[2]
+
+
+class Extras:
+    """The extras of one part: the main one, a header, a footer, or the notes."""
+
+    def __init__(self, body: Body, part: str) -> None:
+        self._body, self._w, self._part = body, body.w, part
+        self._root = body.package.xml(part)
+        self._is_main = part == body.package.main
+        self.paragraphs = body.paragraphs if self._is_main else body.story(self._root)
+        self._notes: dict[str, dict[str, str]] = {}
+
+    @cached_property
+    def _targets(self) -> dict[str, str]:
+        return self._body.package.targets(self._part)
+
+    def read(self) -> list[Extra]:
+        w = self._w
+        tags = (
+            *map(w.qualified, (*_NOTES, *_OBJECTS, "hyperlink", "instrText", "fldSimple", "sym", "ffData")),
+            w.math + "oMath",
+        )
+        index_of = {paragraph.element: index for index, paragraph in enumerate(self.paragraphs)}
+        holders = {next(element.iterancestors(w.p), None) for element in self._root.iter(*tags)}
+        if self._body.cascade.hides_text:
+            holders |= {p.element for p in self.paragraphs if any(piece[1].hidden for piece in p.pieces)}
+        found = []
+        for index in sorted(index_of[holder] for holder in holders if holder in index_of):
+            if not (paragraph := self.paragraphs[index]).place.spare:
+                found += [
+                    Extra(index, *extra) for extra in dict.fromkeys(self._of_paragraph(paragraph, tags)) if extra[2]
+                ]
+        if next(self._root.iter(w.altChunk), None) is not None:  # it stands between paragraphs
+            index = 0
+            for element in self._root.iter(w.p, w.altChunk):
+                index = index_of.get(element, index)
+                found += [Extra(index, 0, "document", self._object(element))] * (element.tag == w.altChunk)
+        return found
+
+    def _of_paragraph(self, paragraph: Paragraph, tags: tuple[str, ...]) -> Iterator[tuple[int, str, str]]:
+        """The line, kind and text of each extra."""
+        w, line, code = self._w, 0, ""
+        for element in paragraph.element.iter(w.br, w.cr, w.fldChar, *tags):
+            wrappers = list(takewhile(lambda above: above is not paragraph.element, element.iterancestors()))
+            if any(above.tag in (w.p, w.qualified("del"), w.moveFrom) or is_spare_branch(above) for above in wrappers):
+                continue
+            name = _local(element.tag)
+            if name in ("br", "cr"):
+                line += 1
+                yield from ((line, "link", self._link(above)) for above in wrappers if above.tag == w.hyperlink)
+            elif name == "instrText":
+                code += element.text or ""
+            elif name in ("fldChar", "fldSimple"):
+                code = " ".join(element.get(w.instr, code).replace("\\* MERGEFORMAT", "").split())
+                if not paragraph.in_contents:
+                    yield (
+                        (line, "link", code[10:].strip('"')) if code.startswith("HYPERLINK ") else (line, "field", code)
+                    )
+                code = ""
+            elif name != "hyperlink" or not paragraph.in_contents:
+                yield line, *self._describe(name, element)
+        yield 0, "field", "" if paragraph.in_contents else code.strip()
+        yield (
+            0,
+            "hidden text",
+            line_text([piece for piece in paragraph.pieces if piece[1].hidden and piece[3].tag == w.t]),
+        )
+
+    def _describe(self, name: str, element: Element) -> tuple[str, str]:
+        w = self._w
+        if name in _NOTES:
+            return _NOTES[name], self._note(_NOTES[name], element.get(w.id, ""))
+        if name in _OBJECTS:
+            return _OBJECTS[name], self._object(element)
+        if name == "hyperlink":
+            return "link", self._link(element)
+        if name == "sym":
+            return "symbol", f"{element.get(w.font)} {element.get(w.char)}"
+        if name == "ffData":
+            states = element.iter(w.checked, w.default, w.result, w.listEntry)
+            return "form field", ", ".join(f"{_local(state.tag)} {state.get(w.val, '1')}" for state in states)
+        # An equation's characters are in the text; this is its structure. Run boundaries come and go.
+        parts = (part for part in element.iter(w.math + "*") if _local(part.tag) not in ("r", "rPr", "ctrlPr", "sty"))
+        spelled = "".join(
+            part.text or ""
+            if part.tag == w.math + "t"
+            else f"<{_local(part.tag)}{part.values()}{len(part.findall('{*}e'))}>"
+            for part in parts
+        )
+        return "equation", digest([spelled])
+
+    def _link(self, element: Element) -> str:
+        anchor = element.get(self._w.anchor)
+        return self._targets.get(element.get(f"{{{self._w.relationships}}}id", ""), "") + (
+            f"#{anchor}" if anchor else ""
+        )
+
+    def _object(self, element: Element) -> str:
+        """A checksum of what it shows, then its alternative text. Text boxes in it are read as paragraphs."""
+        shown, pending, alternative = [], [element], ""
+        while pending:
+            part = pending.pop()
+            for name, value in part.items():
+                if name.startswith(f"{{{self._w.relationships}}}") or _local(name) == "relid":
+                    shown.append(self._targets.get(value, ""))
+                elif name in _SAYING or _local(part.tag) == "srcRect":
+                    shown.append(value)
+                    alternative = value if name in ("descr", "alt") and value else alternative
+            if _local(part.tag) == "t":
+                shown.append(part.text or "")
+            pending += (child for child in part.iterchildren("*") if child.tag != self._w.txbxContent)
+        return " ".join([digest(filter(None, shown)), *alternative.split()])
+
+    def _note(self, kind: str, note_id: str) -> str:
+        if kind not in self._notes:
+            self._notes[kind] = {}
+            for part in self._body.package.related(kind + "s") if self._is_main else ():
+                notes = Extras(self._body, part)
+                for note, lines in groupby(notes.lines(), lambda line: list(line[0].iterancestors())[-2:][0]):
+                    author = f"{note.get(self._w.author)}: " if note.get(self._w.author) else ""
+                    self._notes[kind][note.get(self._w.id, "")] = author + " ".join(text for _, text in lines)
+        return self._notes[kind].get(note_id) or "(empty)"
+
+    def lines(self) -> list[tuple[Element, str]]:
+        """Each paragraph's text and extras, without the results of fields that change from page to page."""
+        w, changing, fields = self._w, set[Element](), list[str]()
+        for element in self._root.iter(w.fldChar, w.instrText, w.fldSimple, w.t):
+            kind = element.get(w.fldCharType)
+            if kind == "begin":
+                fields.append("")
+            elif fields and kind == "end":
+                fields.pop()
+            elif fields and element.tag == w.instrText:
+                fields[-1] += element.text or ""
+            elif any(_changes_by_page(code) for code in (*fields, element.get(w.instr, ""))):
+                changing.update(element.iter(w.t))
+        extras = {
+            index: [extra.shown for extra in own] for index, own in groupby(self.read(), lambda extra: extra.paragraph)
+        }
+        found = []
+        for index, paragraph in enumerate(self.paragraphs):
+            texts = [
+                line_text([piece for piece in line if piece[3] not in changing]) for line in split_lines(paragraph)
+            ]
+            if (text := " ".join(" ".join([*texts, *extras.get(index, ())]).split())) and not paragraph.place.spare:
+                found.append((paragraph.element, text))
+        return found
+
+
+def _changes_by_page(code: str) -> bool:
+    return next(iter(code.upper().split()), "") in _PAGE_FIELDS

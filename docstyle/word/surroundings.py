@@ -1,0 +1,84 @@
+"""What a comparison needs beyond the body's content: headers and footers, macros, and the exact formatting."""
+
+from collections.abc import Hashable, Iterator
+
+from docstyle.document import Surroundings
+from docstyle.word.appearance import appearances
+from docstyle.word.cascade import RunFormat
+from docstyle.word.extras import Extras
+from docstyle.word.paragraphs import BREAKS, Body
+from docstyle.word.properties import Properties
+from docstyle.word.reading import line_text, split_lines
+from docstyle.word.xml import Element
+
+_UNSEEN = ("lang/", "noProof", "rFonts/hint", "webHidden", "numPr/numId", "divId")
+_GEOMETRY = ("{*}extent", "{*}spPr", "{*}positionH", "{*}positionV")
+
+
+def _margins(body: Body, kind: str) -> Iterator[str]:
+    """The text of the headers or footers in the order that the sections use them."""
+    package, w = body.package, body.w
+    parts = package.parts_by_id(package.main)
+    references = package.xml(package.main).iter(w.qualified(kind + "Reference"))
+    ordered = sorted(references, key=lambda reference: reference.get(w.type, ""))
+    for part in dict.fromkeys(parts.get(reference.get(f"{{{w.relationships}}}id", "")) for reference in ordered):
+        if part:
+            yield from (text for _, text in Extras(body, part).lines())
+
+
+def _visible(found: Properties) -> int:
+    return hash(frozenset(item for item in found.items() if not item[0].startswith(_UNSEEN)))
+
+
+def _line_formats(body: Body) -> dict[tuple[int, int | None], tuple[Hashable, Hashable]]:
+    keys: dict[RunFormat, int] = {}
+    layouts: dict[int, int] = {}
+    found: dict[tuple[int, int | None], tuple[Hashable, Hashable]] = {}
+    looks = appearances(body.paragraphs)
+    for index, (paragraph, appearance) in enumerate(zip(body.paragraphs, looks, strict=True)):
+        if id(appearance) not in layouts:
+            layouts[id(appearance)] = _visible(appearance)
+        for number, line in enumerate(split_lines(paragraph) if paragraph.pieces else ()):
+            stretches: dict[int, str] = {}
+            for text, run_format, _, _ in line:
+                if text and text not in BREAKS:
+                    key = keys.get(run_format) or keys.setdefault(run_format, _visible(run_format.properties))
+                    stretches[key] = stretches.get(key, "") + text
+            found[index, number] = tuple(stretches.items()), layouts[id(appearance)]
+            if line_text(line):
+                found[index, None] = found[index, number]  # a paragraph's only line has no number
+    return found
+
+
+def _settings(root: Element, *tags: str) -> frozenset[Hashable]:
+    """The distinct settings under these tags, less the ids that change with every save."""
+    return frozenset(
+        tuple(
+            [
+                (str(part.tag), part.text, *[item for item in part.items() if not item[0].endswith("}id")])
+                for part in holder.iterdescendants()
+            ]
+        )
+        for holder in root.iter(*tags)
+    )
+
+
+def read_surroundings(body: Body) -> Surroundings:
+    package, w = body.package, body.w
+    root = package.xml(package.main)
+    return Surroundings(
+        outside={
+            "header": tuple(dict.fromkeys(_margins(body, "header"))),
+            "footer": tuple(dict.fromkeys(_margins(body, "footer"))),
+            "macros": tuple(map(package.checksum, package.related("vbaProject"))),
+        },
+        line_formats=_line_formats(body),
+        settings={
+            "page set-up": _settings(root, w.sectPr),
+            "tables": _settings(root, w.tblPr, w.tblGrid, w.trPr, w.tcBorders, w.tcMar)
+            | {tuple(it.items()) for it in root.iter(w.gridSpan, w.vMerge)},
+            "pictures and shapes": _settings(root, *_GEOMETRY[1:])
+            | {tuple(it.items()) for it in root.iter(_GEOMETRY[0])},
+        },
+        revisions=sum(1 for _ in root.iter(w.ins, w.qualified("del"), w.moveFrom, w.moveTo)),
+    )
