@@ -8,7 +8,7 @@ from collections import defaultdict
 from statistics import mean
 
 from benchmarks import CORPUS, LABELS
-from docstyle.restyling import restyle_package
+from docstyle.editing.running import Job, restyle_package
 from docstyle.results import Heading
 from docstyle.training import evaluation
 from docstyle.training.adapting import adapt
@@ -45,7 +45,7 @@ def main() -> None:
         with (CORPUS / example.name).open("rb") as stream:
             package = open_package(stream)
             before = styled_f1(example, Body(package))
-            restyle_package(package, models[example.fields["fold"]], 9)
+            restyle_package(package, Job(models[example.fields["fold"]]))
             figures.append((before, styled_f1(example, Body(package))))
     print("full documents: as authored {:.3f}, restyled {:.3f}".format(*map(mean, zip(*figures, strict=True))))
 

@@ -2,11 +2,11 @@
 
 import io
 import os
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from contextlib import ExitStack, contextmanager
-from dataclasses import replace
+from dataclasses import asdict, replace
 from pathlib import Path
-from typing import IO, TYPE_CHECKING
+from typing import IO, TYPE_CHECKING, Any
 
 from docstyle import files
 from docstyle.document import DEEPEST_LEVEL, Document
@@ -27,6 +27,7 @@ if TYPE_CHECKING:
 
     from docstyle.versions.comparing import Version
     from docstyle.versions.results import Diff
+    from docstyle.word.styles import Layer
 
 
 @contextmanager
@@ -71,6 +72,13 @@ def restyle(
     *,
     model: FilePath = "default",
     max_level: int = DEEPEST_LEVEL,
+    outline: FilePath | Outline | Mapping[str, Any] | None = None,
+    repair: bool = False,
+    track_changes: bool | None = None,
+    template: Source | None = None,
+    uniform: bool = False,
+    numbering: bool = False,
+    toc: bool = False,
     force: bool = False,
     allow_protected: bool = False,
     dry_run: bool = False,
@@ -80,12 +88,16 @@ def restyle(
     The result goes to `output`, a path or a binary file; without one it is returned as `data`. An existing file that
     differs, the source included, is replaced only with `force`. A `Document` passed in is not changed. With `dry_run`
     the changes are only reported.
+
+    `outline` takes the model's place: a file or a mapping in the form of `outline --json`, or an `Outline`.
+    `track_changes` by default follows the document's own setting. The other options are those of the command.
     """
-    from docstyle.restyling import restyle_package
+    from docstyle.editing.running import Job, restyle_package
 
     if not 1 <= max_level <= DEEPEST_LEVEL:
         raise DocstyleError(f"max_level must be from 1 to {DEEPEST_LEVEL}, not {max_level}")
     name, origin, target, weights = files.name_of(source), files.path_of(source), files.path_of(output), load(model)
+    looks = {} if template is None else read_template(template)
     # The input closes before the output takes its place, as Windows requires.
     with about(name), ExitStack() as destination, files.reading(source) as stream:
         version = origin and files.version(origin)
@@ -94,7 +106,9 @@ def restyle(
             _check_target(package, origin, target)
         if not (allow_protected or dry_run) and (protection := package.protection()):
             raise DocstyleError(f"{protection}; use --allow-protected to restyle it all the same")
-        result = Restyled(name, restyle_package(package, weights, max_level))
+        corrections = None if outline is None else _corrections(outline, name)
+        job = Job(weights, max_level, corrections, repair, track_changes, looks, uniform, numbering, toc)
+        result = replace(restyle_package(package, job), file=name)
         if dry_run:
             return result
         if target:
@@ -107,6 +121,21 @@ def restyle(
         return replace(result, data=buffer.getvalue())
     output.write(buffer.getbuffer())
     return result
+
+
+def read_template(template: Source) -> "dict[int, Layer]":
+    from docstyle.word.redressing import template_looks
+
+    with about(files.name_of(template) or "the template"), files.reading(template) as stream:
+        return template_looks(open_package(stream))
+
+
+def _corrections(given: FilePath | Outline | Mapping[str, Any], name: str | None) -> Mapping[str, Any]:
+    from docstyle.editing.corrections import record_for
+
+    if isinstance(given, Outline):
+        return {"title": given.title, "headings": list(map(asdict, given.headings))}
+    return given if isinstance(given, Mapping) else record_for(Path(given), name)
 
 
 def features(*sources: Source, labels: FilePath | None = None) -> "pandas.DataFrame":

@@ -5,6 +5,8 @@ from typing import Literal
 
 from docstyle.document import Document
 
+OUTLINE_VERSION = 1  # of the JSON form, which users edit and keep
+
 
 @dataclass(frozen=True, slots=True)
 class Heading:
@@ -63,18 +65,19 @@ class Outline:
         return render(self._document, self)
 
 
-Action = Literal["styled", "split", "levelled", "kept", "doubted", "skipped"]
+Action = Literal["styled", "split", "levelled", "demoted", "kept", "doubted", "skipped"]
 
 
 @dataclass(frozen=True, slots=True)
 class Change:
-    """What restyling did about one heading.
+    """What restyling did about one paragraph or line.
 
     styled    given a built-in style
     split     split off from its paragraph, and given a built-in style
     levelled  given an outline level only, for the reason in `note`
-    kept      left as its author styled it
-    doubted   left as its author styled it, though it does not read as a heading
+    demoted   returned from `level` to body text
+    kept      left as its author styled it; `note` tells of any fault
+    doubted   left as its author styled it, though it is empty or does not read as a heading
     skipped   left as it was, for the reason in `note`
     """
 
@@ -91,8 +94,14 @@ class Change:
 class Restyled:
     file: str | None
     changes: tuple[Change, ...]  # in document order
+    redressed: int = 0  # headings whose look was changed
+    numbered: int = 0  # typed numbers made automatic
+    references: int = 0  # typed references made live
+    contents: int = 0  # entries written into the contents table
+    notes: tuple[str, ...] = ()  # what stayed typed, and why
     data: bytes | None = field(default=None, repr=False)  # the restyled file, unless it was written to an output
 
     @property
     def changed(self) -> bool:
-        return any(change.action in ("styled", "split", "levelled") for change in self.changes)
+        written = any(change.action in ("styled", "split", "levelled", "demoted") for change in self.changes)
+        return written or bool(self.redressed or self.numbered or self.contents)

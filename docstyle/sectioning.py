@@ -20,7 +20,7 @@ class Placed(NamedTuple):
 
 
 def _labels(block: Block, heading: Block) -> bool:
-    stands_out = block.look == heading.look or block.look.bold or block.text.isupper() or block.markup.level > 0
+    stands_out = block.look == heading.look or block.look.bold or block.text.isupper()
     return stands_out and not (block.cell or block.in_contents or heading.new_page) and is_label(block.shown)
 
 

@@ -6,9 +6,9 @@ import zipfile
 
 from lxml import etree
 
+from docstyle.word.draft import Draft
 from docstyle.word.opening import open_package
-from docstyle.word.paragraphs import Body
-from docstyle.word.writing import Mark, Writer
+from docstyle.word.writing import Mark, apply_marks
 
 W = "http://schemas.openxmlformats.org/wordprocessingml/2006/main"
 RELATIONSHIPS = "http://schemas.openxmlformats.org/officeDocument/2006/relationships"
@@ -136,8 +136,8 @@ def report(look="<b/><sz 28/>", names=("Background", "Survey", "Recommendations"
 def marked(data, *marks):
     """The file with the given (paragraph, level) or (paragraph, line, level) written as headings, and the outcomes."""
     package = open_package(io.BytesIO(data))
-    outcomes = Writer(Body(package)).apply(
-        [Mark(*mark) if len(mark) == 3 else Mark(mark[0], None, mark[1]) for mark in marks]
+    outcomes = apply_marks(
+        Draft(package), [Mark(*mark) if len(mark) == 3 else Mark(mark[0], None, mark[1]) for mark in marks]
     )
     package.save(buffer := io.BytesIO())
     return buffer.getvalue(), outcomes

@@ -3,6 +3,7 @@
 import copy
 import io
 import random
+from itertools import pairwise
 
 from lxml import etree
 
@@ -54,9 +55,7 @@ class Editor:
         starts = [places.get(element) if self.is_plain(n) else None for n, element in enumerate(self.elements)] + [
             len(children)
         ]
-        self.own = {
-            n: children[a:b] for n, (a, b) in enumerate(zip(starts, starts[1:], strict=False)) if None not in (a, b)
-        }
+        self.own = {n: children[a:b] for n, (a, b) in enumerate(pairwise(starts)) if None not in (a, b)}
 
     def is_plain(self, n):
         before = self.elements[n].getprevious()
@@ -102,7 +101,8 @@ class Editor:
 
     def bare(self, n):
         """Whether the heading is only text, so that retyping it loses nothing."""
-        kept = "sectPr drawing pict object fldChar fldSimple hyperlink footnoteReference commentReference sym oMath vanish br"
+        kept = "sectPr drawing pict object fldChar fldSimple hyperlink footnoteReference commentReference sym oMath"
+        kept += " vanish br"
         return not any(etree.QName(part).localname in kept.split() for part in self.elements[n].iter("*"))
 
     def setting(self, n):

@@ -7,9 +7,9 @@ from hypothesis import strategies as st
 
 import docstyle
 from docstyle import Heading, numerals
+from docstyle.editing.planning import fitted_levels
 from docstyle.headings.levels import depths
 from docstyle.headings.numbers import sequences
-from docstyle.restyling import fitted_levels
 from tests.building import PROSE, docx, item, numbering, p, r, report, style, table
 from tests.conftest import SAMPLES
 

@@ -111,21 +111,19 @@ def test_labels_saved_on_windows_are_read(run, encoding):
     labels = Path("house/labels.jsonl")
     expected = run("evaluate", labels).stdout
     labels.write_bytes((labels.read_text() + "\n").replace("\n", "\r\n").encode(encoding))
-    result = run("evaluate", labels)
-    assert result.stdout == expected if encoding == "utf-8-sig" else "UTF-8" in result.stderr
+    assert run("evaluate", labels).stdout == expected != ""
 
 
 @pytest.mark.parametrize(
     ("line", "message"),
     [
-        ("{", "line 2 is not a label"),
-        ('{"file": "0.docx"}', "line 2 is not a label"),
-        ('{"file": "0.docx", "headings": [{"text": "x", "paragraph": 0, "level": 0}]}', "line 2 is not a label"),
-        ('{"file": "0.docx", "headings": [{"text": "x", "paragraph": 999, "level": 1}]}', "line 2: 0.docx has no"),
+        ("{", "line 2 is not valid JSON"),
+        ('{"file": "0.docx"}', 'line 2: the outline has no list of "headings"'),
         (
-            '{"file": "0.docx", "headings": [{"text": "Other words", "paragraph": 0, "level": 1}]}',
-            "line 2: 0.docx has no",
+            '{"file": "0.docx", "headings": [{"text": "x", "paragraph": 0, "level": 0}]}',
+            'line 2: heading 1 ("x") needs',
         ),
+        ('{"file": "0.docx", "headings": [{"text": "x", "paragraph": 0, "level": 1}]}', "does not fit"),
         ('{"file": "gone.docx", "headings": []}', "gone.docx: cannot be read"),
     ],
 )

@@ -1,5 +1,6 @@
 """Other programs' views of a document, to compare before and after restyling."""
 
+import io
 import json
 import re
 import shutil
@@ -13,8 +14,10 @@ from pathlib import Path
 import pypdfium2
 from docx2python import docx2python
 from docx2python.iterators import iter_paragraphs
+from lxml import etree
 
 from docstyle.word import libreoffice
+from tests.building import W, zipped
 
 TOLERANCE = 0.3  # points
 _LABEL = re.compile(r"^\t*(--|\w+\))\t")  # docx2python numbers only paragraphs that name their list directly
@@ -82,3 +85,35 @@ def losses(before, after):
     old, new = parts(before), parts(after)
     found = [name for name in old if name not in new or (old[name] != new[name] and not _EDITED_PARTS.search(name))]
     return found + ["text"] * (old != new and words(before) != words(after))
+
+
+def rejected(data):
+    """The file after rejecting all of docstyle's revisions, as ECMA-376 §17.13.5 describes."""
+    found, w = parts(io.BytesIO(data)), f"{{{W}}}"
+    name = next(name for name in found if name.startswith("word/document"))
+    root = etree.fromstring(found[name])
+
+    def ours(path):
+        return root.xpath(f"{path}[@w:author='docstyle']", namespaces={"w": W})
+
+    for change in ours("//w:pPrChange") + ours("//w:rPrChange"):
+        holder = change.getparent()
+        kept = [child for child in holder if child.tag in (w + "rPr", w + "sectPr", w + "ins", w + "del")]
+        holder[:] = [*change[0], *kept]
+    for mark in ours("//w:rPr/w:del"):
+        mark.getparent().remove(mark)
+    merged = [mark.getparent().getparent().getparent() for mark in ours("//w:rPr/w:ins")]
+    for insertion in ours("//w:ins"):
+        insertion.getparent().remove(insertion)
+    for deletion in ours("//w:del"):
+        for text in deletion.iter(w + "delText", w + "delInstrText"):
+            text.tag = w + ("t" if text.tag == w + "delText" else "instrText")
+        deletion.tag = "unwrap"
+    etree.strip_tags(root, "unwrap")
+    for paragraph in merged:
+        if paragraph.find(f".//{w}r") is not None:
+            following = next(paragraph.itersiblings(w + "p"))
+            start = following.find(w + "pPr") is not None
+            following[start:start] = [child for child in paragraph if child.tag != w + "pPr"]
+        paragraph.getparent().remove(paragraph)
+    return zipped(found | {name: etree.tostring(root)})

@@ -9,7 +9,7 @@ import docstyle
 from docstyle.cli import batch, inputs
 from docstyle.cli.batch import Report, Task
 from docstyle.cli.printing import dim, json_line, label, one_line, printable, tree
-from docstyle.results import Heading, NearMiss, Outline
+from docstyle.results import OUTLINE_VERSION, Heading, NearMiss, Outline
 
 
 def record(outline: Outline, explain: bool = False) -> dict[str, object]:
@@ -19,6 +19,7 @@ def record(outline: Outline, explain: bool = False) -> dict[str, object]:
     front, *sections = outline.sections
     headings = [entry(section.heading) | {"hash": section.hash} for section in sections if section.heading]
     found: dict[str, object] = {
+        "version": OUTLINE_VERSION,
         "file": outline.file,
         "title": outline.title,
         "headings": headings,

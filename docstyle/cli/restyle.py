@@ -2,6 +2,7 @@
 
 import sys
 from collections import Counter
+from collections.abc import Callable
 from dataclasses import asdict
 from functools import partial
 from pathlib import Path
@@ -10,25 +11,15 @@ from typing import Any
 import click
 
 import docstyle
-from docstyle.cli import DIFFERENT, batch, inputs
+from docstyle.cli import DIFFERENT, batch, inputs, summaries
 from docstyle.cli.batch import Report, Task
 from docstyle.cli.inputs import OUTPUT_MARK, Input, identity
-from docstyle.cli.printing import counted, dim, json_line, label, one_line, tree
+from docstyle.cli.printing import json_line
 from docstyle.document import DEEPEST_LEVEL
-from docstyle.results import Change, Restyled
 from docstyle.word.formats import CONVERTED_SUFFIXES
 
-_REMARKS = {
-    "styled": "{style}",
-    "split": "{style}, split from its paragraph",
-    "levelled": "outline level {level} only: {note}",
-    "kept": "already level {level}",
-    "doubted": "already level {level}, but may not be a heading",
-    "skipped": "left as it is: {note}",
-}
 
-
-def _target(item: Input, out_dir: Path | None, *, keep_suffix: bool = False) -> Path:
+def target_of(item: Input, out_dir: Path | None, *, keep_suffix: bool = False) -> Path:
     stem = item.path.name if keep_suffix else item.path.stem
     suffix = ".docx" if _is_converted(item) else item.path.suffix
     return (
@@ -44,9 +35,11 @@ def _is_converted(item: Input) -> bool:
 
 def _targets(found: list[Input], out_dir: Path | None) -> dict[Input, Path]:
     """Beside report.docx, report.doc gives report.doc.restyled.docx."""
-    counts = Counter(identity(_target(item, out_dir)) for item in found)
+    counts = Counter(identity(target_of(item, out_dir)) for item in found)
     return {
-        item: _target(item, out_dir, keep_suffix=_is_converted(item) and counts[identity(_target(item, out_dir))] > 1)
+        item: target_of(
+            item, out_dir, keep_suffix=_is_converted(item) and counts[identity(target_of(item, out_dir))] > 1
+        )
         for item in found
     }
 
@@ -72,38 +65,34 @@ def _tasks(found: list[Input], output: Path | None, out_dir: Path | None, in_pla
     return tasks
 
 
-def _entry(change: Change) -> tuple[int, str]:
-    style = f"Heading {change.level}" if change.level else "Title"
-    remark = _REMARKS[change.action].format(style=style, level=change.level, note=change.note)
-    return change.level or DEEPEST_LEVEL + 1, f"{label(change.number, change.text)}  {dim(f'[{remark}]')}"
-
-
-def _summary(result: Restyled, output: Path | None) -> str:
-    counts = Counter(change.action for change in result.changes if change.level)
-    written = counts["styled"] + counts["split"] + counts["levelled"]
-    verb = "styled" if output else "would be styled"
-    facts = [
-        f"{counted(written, 'heading')} {verb}"
-        if written
-        else f"title {verb}"
-        if result.changed
-        else "nothing to change"
-    ]
-    others = {"kept": "already styled", "doubted": "doubtful", "skipped": "left as found"}
-    facts += [f"{count} {others[action]}" for action, count in counts.items() if action in others]
-    names = one_line(f"{result.file} → {output}" if output and str(output) != result.file else result.file or "")
-    shown = [change for change in result.changes if result.changed or change.action != "kept"]
-    return "\n".join([f"{click.style(names, bold=True)}: {', '.join(facts)}", *tree(list(map(_entry, shown)))])
-
-
-def _work(task: Task, *, as_json: bool, **options: Any) -> Report:
+def _work(task: Task, *, as_json: bool, check: bool, **options: Any) -> Report:
     result = docstyle.restyle(task.path, task.output, **options)
     output = None if options["dry_run"] else task.output
     if not as_json:
-        return Report(_summary(result, output), result.changed)
-    changes = list(map(asdict, result.changes))
-    record = {"file": result.file, "output": output and str(output), "changed": result.changed, "changes": changes}
-    return Report(json_line(record), result.changed)
+        return Report(
+            "\n".join(summaries.findings(result) if check else summaries.summary(result, output)), result.changed
+        )
+    record = {"file": result.file, "output": output and str(output), "changed": result.changed, **asdict(result)}
+    return Report(json_line({name: found for name, found in record.items() if name != "data"}), result.changed)
+
+
+def finishing_options(command: Callable[..., None]) -> Callable[..., None]:
+    """Those that `review` has too."""
+    file = click.Path(path_type=Path, dir_okay=False)
+    for option in (
+        click.option("--allow-protected", is_flag=True, help="Restyle signed and protected documents too."),
+        click.option(
+            "--track-changes/--no-track-changes",
+            default=None,
+            help="Record revisions; by default as the document does.",
+        ),
+        click.option("--uniform", is_flag=True, help="Make all headings of a level look alike."),
+        click.option("--template", type=file, help="Give the headings the look of this file's heading styles."),
+        click.option("--numbering", is_flag=True, help="Turn typed heading numbers into a multilevel list."),
+        click.option("--toc", is_flag=True, help="Insert or refresh a table of contents."),
+    ):
+        command = option(command)
+    return command
 
 
 @click.command("restyle")
@@ -114,7 +103,9 @@ def _work(task: Task, *, as_json: bool, **options: Any) -> Report:
 )
 @click.option("--in-place", is_flag=True, help="Replace each input.")
 @click.option("--force", is_flag=True, help="Replace an existing output that differs.")
-@click.option("--allow-protected", is_flag=True, help="Restyle signed and protected documents too. Signatures break.")
+@click.option("--outline", type=click.Path(path_type=Path, dir_okay=False), help="Apply this edited outline --json.")
+@click.option("--repair", is_flag=True, help="Also mend misused heading styles, and wrong or skipped levels.")
+@finishing_options
 @click.option(
     "--max-level",
     type=click.IntRange(1, DEEPEST_LEVEL),
@@ -123,7 +114,7 @@ def _work(task: Task, *, as_json: bool, **options: Any) -> Report:
     help="Style no deeper than this.",
 )
 @click.option("--dry-run", is_flag=True, help="Show what would change, and write nothing.")
-@click.option("--check", is_flag=True, help="As --dry-run, and exit with 1 if anything would change.")
+@click.option("--check", is_flag=True, help="List the faults, write nothing, and exit with 1 if anything would change.")
 @batch.json_option
 @batch.model_option
 @batch.jobs_option
@@ -147,13 +138,18 @@ def command(
         raise click.UsageError("Choose one of -o, --out-dir and --in-place.")
     if output and (len(paths) > 1 or paths[0].is_dir()):
         raise click.UsageError("-o takes one input file; use --out-dir for several.")
+    if options["outline"] and options["repair"]:
+        raise click.UsageError("An --outline is applied as it stands, so --repair does not go with it.")
+    from docstyle.api import read_template
     from docstyle.models.storage import load
 
     load(options["model"])  # a bad model is one error, not one for each file
+    if options["template"]:
+        read_template(options["template"])
     found, dry_run = inputs.gather(paths, out_dir), dry_run or check
     tasks = (
         [Task(item.path, problem=item.problem) for item in found] if check else _tasks(found, output, out_dir, in_place)
     )
-    work = partial(_work, as_json=as_json, force=force or in_place, dry_run=dry_run, **options)
+    work = partial(_work, as_json=as_json, check=check, force=force or in_place, dry_run=dry_run, **options)
     if batch.run(work, tasks, jobs=jobs, as_json=as_json) and check:
         sys.exit(DIFFERENT)

@@ -85,7 +85,7 @@ def examples(
     """The examples, and how many inputs could not be read. With labels, any paths choose among their documents."""
     from docstyle.training.examples import from_labels, from_styles
 
-    if not labels and (labels := _single(paths, ".jsonl")):
+    if not labels and (labels := _single(paths, ".jsonl") or _single(paths, ".json")):
         paths = ()
     if not paths and not labels:
         raise click.UsageError("Give documents or --labels.")

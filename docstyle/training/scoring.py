@@ -4,9 +4,10 @@ import unicodedata
 from collections.abc import Sequence
 from typing import NamedTuple
 
+from docstyle.editing.corrections import Entry
 from docstyle.headings.levels import depths
 from docstyle.results import Heading
-from docstyle.training.examples import Entry, Example
+from docstyle.training.examples import Example
 
 _LONGEST_LABEL = 12  # letters that one side may have in front, such as "Chapter VIII"
 _NEARBY = 3  # paragraphs

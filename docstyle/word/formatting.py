@@ -4,8 +4,10 @@ from collections.abc import Collection
 
 from docstyle.word import properties
 from docstyle.word.cascade import Cascade, RunContext
+from docstyle.word.package import Package
 from docstyle.word.paragraphs import Paragraph
 from docstyle.word.properties import OFF, PARAGRAPH_ORDER, Properties, Value, effective, neutral, overrides, value
+from docstyle.word.revisions import Revisions
 from docstyle.word.styles import read_layer
 from docstyle.word.xml import Element, Names
 
@@ -67,14 +69,25 @@ def properties_of(w: Names, paragraph: Element) -> Element:
 
 
 class Formatter:
-    def __init__(self, cascade: Cascade, *, styles_reload: bool) -> None:
-        """With `styles_reload`, Word replaces the styles with its template's on opening."""
-        self._cascade, self._w = cascade, cascade.w
-        self._styles_reload = styles_reload
+    def __init__(self, cascade: Cascade, package: Package, revisions: Revisions) -> None:
+        self._cascade, self._w, self._package, self._revisions = cascade, cascade.w, package, revisions
+        self._styles_reload = package.has_setting("linkStyles")  # Word then takes the styles from its template
 
-    def can_keep_look(self, paragraph: Paragraph, style_id: str, run_formats: list[Properties]) -> bool:
+    def _holder(self, paragraph: Element) -> Element:
+        """Its pPr, about to be changed."""
+        self._package.mark_changed(paragraph)
+        self._revisions.remember(paragraph)
+        return properties_of(self._w, paragraph)
+
+    def set_level(self, element: Element, level: int) -> None:
+        properties.write(self._w, self._holder(element), {"outlineLvl": value(val=str(level - 1))})
+
+    def can_keep_look(self, paragraph: Paragraph, mark: Properties, style_id: str) -> bool:
         """A few properties, such as a frame or a text effect, cannot be turned off once a style sets them."""
-        style = self._cascade.styles.layer(style_id)
+        style, run_formats = (
+            self._cascade.styles.layer(style_id),
+            [mark, *(it[1].properties for it in paragraph.pieces)],
+        )
         pairs = [(style.paragraph, paragraph.format.properties), *((style.run, found) for found in run_formats)]
         return all(key in found or neutral(key) is not None for given, found in pairs for key in given)
 
@@ -83,9 +96,9 @@ class Formatter:
     ) -> RunContext:
         """Make `element`, which is `source` or a part of it, look as `wanted`, in a new style if one is given."""
         w, cascade, table = self._w, self._cascade, source.place.table
-        holder = properties_of(w, element)
+        holder = self._holder(element)
         if style_id is not None:
-            properties.write(w, holder, {"pStyle": value(val=style_id), "outlineLvl": None})
+            properties.write(w, holder, {"pStyle": value(val=style_id) if style_id else None, "outlineLvl": None})
         direct = properties.read(w, holder)
         frame: Properties = {
             key: direct.pop(key) for key in ("pStyle", "outlineLvl", "numPr/numId", "numPr/ilvl") if key in direct
@@ -109,7 +122,7 @@ class Formatter:
             # Google Docs writes a line rule without an amount, which LibreOffice takes as single spacing.
             if _has_bare_line_rule(direct):
                 spare.discard("spacing/lineRule")
-            elif _has_bare_line_rule(read_layer(w, cascade.styles.elements[style_id]).paragraph):
+            elif _has_bare_line_rule(read_layer(w, cascade.styles.elements.get(style_id)).paragraph):
                 pinned += _BUNDLES["spacing/line"]
         spare -= {
             key
@@ -126,26 +139,35 @@ class Formatter:
         return self._styles_reload or paragraph.place.boxed
 
     def set_runs(self, paragraph: Paragraph, mark: Properties, context: RunContext, absorbed: str | None) -> None:
-        """Keep the look of each run in its new `context`. The character style `absorbed` is no longer needed."""
-        w = self._w
-        holder = properties_of(w, paragraph.element)
-        pin = self._ignores_styles(paragraph)
-        may_remove = not pin and w.child(holder, "pPrChange") is None
-        runs = {element.getparent(): run_format.properties for _, run_format, _, element in paragraph.pieces}
-        for run, wanted in [*runs.items(), (holder, mark)]:
-            assert run is not None
-            direct = properties.read(w, w.child(run, "rPr"))
-            frame = {"rStyle": direct.pop("rStyle")} if "rStyle" in direct else {}
-            changes: dict[str, Value | None] = {}
-            if may_remove and frame and frame["rStyle"].get() == absorbed:
-                frame, changes = {}, {"rStyle": None}
-            needed = overrides(self._cascade.resolve_run(frame, context), wanted)
-            if pin:
-                needed |= stated(wanted, [*USUAL_RUN, *run_look(wanted)])
-            contested = context.table.keys() | self._cascade.character_layer(frame).keys()
-            changes |= _changes(direct, needed, wanted, run_look(direct).keys() - contested if may_remove else ())
-            if changes:
-                run_holder = w.ensure(run, "rPr", PARAGRAPH_ORDER if run is holder else (w.math + "rPr", "rPr", "*"))
-                properties.write(w, run_holder, changes)
-                if not len(run_holder):
-                    run.remove(run_holder)
+        """Give each run its format in the new `context`. The character style `absorbed` is no longer needed."""
+        runs = {next(element.iterancestors()): it.properties for _, it, _, element in paragraph.pieces}
+        for run, wanted in runs.items():
+            self._set_run(paragraph, run, wanted, context, absorbed)
+        self.set_mark(paragraph, mark, context, absorbed)
+
+    def set_mark(
+        self, paragraph: Paragraph, wanted: Properties, context: RunContext, absorbed: str | None = None
+    ) -> None:
+        self._set_run(paragraph, properties_of(self._w, paragraph.element), wanted, context, absorbed)
+
+    def _set_run(
+        self, paragraph: Paragraph, run: Element, wanted: Properties, context: RunContext, absorbed: str | None
+    ) -> None:
+        w, pin = self._w, self._ignores_styles(paragraph)
+        may_remove = not pin and w.child(paragraph.holder, "pPrChange") is None
+        direct = properties.read(w, w.child(run, "rPr"))
+        frame = {"rStyle": direct.pop("rStyle")} if "rStyle" in direct else {}
+        changes: dict[str, Value | None] = {}
+        if may_remove and frame and frame["rStyle"].get() == absorbed:
+            frame, changes = {}, {"rStyle": None}
+        needed = overrides(self._cascade.resolve_run(frame, context), wanted)
+        if pin:
+            needed |= stated(wanted, [*USUAL_RUN, *run_look(wanted)])
+        contested = context.table.keys() | self._cascade.character_layer(frame).keys()
+        changes |= _changes(direct, needed, wanted, run_look(direct).keys() - contested if may_remove else ())
+        if changes:
+            self._revisions.remember(run)
+            run_holder = w.ensure(run, "rPr", PARAGRAPH_ORDER if run.tag == w.pPr else (w.math + "rPr", "rPr", "*"))
+            properties.write(w, run_holder, changes)
+            if not len(run_holder):
+                run.remove(run_holder)

@@ -2,14 +2,13 @@
 
 import re
 
+from docstyle.document import TITLE_LEVEL
 from docstyle.word import properties
 from docstyle.word.formatting import USUAL_PARAGRAPH, USUAL_RUN, paragraph_look, paragraph_overrides, run_look, stated
 from docstyle.word.package import Package
 from docstyle.word.properties import Properties, effective, overrides, value
 from docstyle.word.styles import Layer, Styles, read_layer
 from docstyle.word.xml import Element
-
-TITLE = 0  # in place of a level
 
 _STYLE_ORDER = (
     "name", "aliases", "basedOn", "next", "link", "autoRedefine", "hidden", "uiPriority", "semiHidden",
@@ -20,7 +19,7 @@ _CONTENTS_STYLES = re.compile(r'\bTOC\b[^\n]{0,200}?\\t\s*"([^"]+)"', re.IGNOREC
 
 
 def style_name(level: int) -> str:
-    return "Title" if level == TITLE else f"heading {level}"
+    return "Title" if level == TITLE_LEVEL else f"heading {level}"
 
 
 class HeadingStyles:
@@ -28,14 +27,9 @@ class HeadingStyles:
         self._package, self._w = package, package.names
         w, stories = package.names, package.stories()
         self._used = {reference.get(w.val, "") for story in stories for reference in story.iter(w.pStyle, w.rStyle)}
+        parts = (part for story in stories for part in story.iter(w.instrText, w.fldSimple, w.fldChar))
         codes = "".join(
-            "\n"
-            if part.tag == w.fldChar
-            else f"\n{part.get(w.instr)}\n"
-            if part.tag == w.fldSimple
-            else part.text or ""
-            for story in stories
-            for part in story.iter(w.instrText, w.fldSimple, w.fldChar)
+            part.text or "" if part.tag == w.instrText else f"\n{part.get(w.instr, '')}\n" for part in parts
         )
         names = [quoted or bare for quoted, bare in _STYLEREF.findall(codes)]
         names += [name for listing in _CONTENTS_STYLES.findall(codes) for name in re.split("[,;]", listing)]
@@ -45,37 +39,56 @@ class HeadingStyles:
     def _styles(self) -> Styles:
         return Styles(self._w, self._package.part("styles"))
 
-    def provide(self, level: int, look: Layer) -> str | None:
-        """The id of the level's style, which takes `look` unless it is in use. None if its name is taken."""
+    def provide(self, level: int, look: Layer, *, redefine: bool = False) -> str | None:
+        """The id of the level's style, or None if its name is taken.
+
+        It takes `look` unless it is in use. With `redefine` it does so then too, and keeps its numbering.
+        """
         styles, name = self._styles(), style_name(level).lower()
         style_id = styles.named(name)
         if style_id is None and any(styles.name(other) == name for other in styles.elements):
             return None
-        outline = {} if level == TITLE else {"outlineLvl": value(val=str(level - 1))}
-        if style_id is not None and (
-            style_id in self._used or style_id in styles.chain(styles.default_paragraph, "paragraph")
-        ):
-            if outline and styles.layer(style_id).paragraph.get("outlineLvl") != outline["outlineLvl"]:
-                self._package.edit("styles")
-                self._write(styles.elements[style_id], Layer(outline, {}))
+        structure = {} if level == TITLE_LEVEL else {"outlineLvl": value(val=str(level - 1))}
+        in_use = style_id in self._used
+        if style_id and ((in_use and not redefine) or style_id in styles.chain(styles.default_paragraph, "paragraph")):
+            if structure and styles.layer(style_id).paragraph.get("outlineLvl") != structure["outlineLvl"]:
+                self.extend(style_id, structure)
             return style_id
-        self._package.edit("styles")
         if style_id is None:
-            style_id = self._create(style_name(level))
+            style_id = self._create(style_name(level), "10" if level == TITLE_LEVEL else "9")
         else:
-            self._detach(style_id)
-        self._define(style_id, look, outline)
+            structure |= {
+                key: it for key, it in styles.layer(style_id).paragraph.items() if in_use and key.startswith("numPr/")
+            }
+            self.detach(style_id, from_lists=not in_use)
+        self._define(style_id, look, structure)
         self.defined.add(style_id)
+        self._used.add(style_id)
         return style_id
 
-    def _create(self, name: str) -> str:
+    def extend(self, style_id: str, entries: Properties) -> None:
+        self._package.edit("styles")
+        self._write(self._styles().elements[style_id], Layer(entries, {}))
+
+    def contents_style(self, level: int) -> str:
+        """Word's style for the entries of a contents table."""
+        style_id = self._styles().named(f"toc {level}")
+        if style_id is None:
+            style_id = self._create(f"toc {level}", "39")
+            if normal := self._styles().default_paragraph:
+                self._set(self._styles().elements[style_id], "basedOn", normal)
+            indents = {"ind/left": value(left=str(220 * (level - 1))), "ind/firstLine": value(firstLine="0")}
+            self.extend(style_id, {"spacing/after": value(after="100"), "jc": value(val="left"), **indents})
+        return style_id
+
+    def _create(self, name: str, priority: str) -> str:
         w, style_id = self._w, name.title().replace(" ", "")
         taken = {other.lower() for other in self._styles().elements.keys() | self._used}
         while style_id.lower() in taken:
             style_id += "0"
         style = w.add(self._package.edit("styles"), "style", type="paragraph", styleId=style_id)
         w.add(style, "name", val=name)
-        w.add(style, "uiPriority", val="10" if name == "Title" else "9")
+        w.add(style, "uiPriority", val=priority)
         return style_id
 
     def _set(self, style: Element, name: str, content: str) -> None:
@@ -86,7 +99,7 @@ class HeadingStyles:
             if entries:
                 properties.write(self._w, self._w.ensure(style, name, _STYLE_ORDER), entries)
 
-    def _detach(self, style_id: str) -> None:
+    def detach(self, style_id: str, *, from_lists: bool = True) -> None:
         """Free a style of what depends on it: styles based on it keep their look, and lists let go of it."""
         w, styles = self._w, self._styles()
         style = styles.elements[style_id]
@@ -100,12 +113,12 @@ class HeadingStyles:
                 if parent:
                     self._set(child, "basedOn", parent)
         numbering = self._package.part("numbering")
-        for reference in [] if numbering is None else list(numbering.iter(w.pStyle)):
+        for reference in [] if numbering is None or not from_lists else list(numbering.iter(w.pStyle)):
             if reference.get(w.val) == style_id:
                 self._package.edit("numbering")
                 w.remove(reference.getparent(), "pStyle")
 
-    def _define(self, style_id: str, look: Layer, outline: Properties) -> None:
+    def _define(self, style_id: str, look: Layer, structure: Properties) -> None:
         w, styles = self._w, self._styles()
         style, normal = styles.elements[style_id], styles.default_paragraph
         base = styles.defaults.under(styles.layer(normal))
@@ -120,7 +133,7 @@ class HeadingStyles:
             self._set(style, "basedOn", normal)
             self._set(style, "next", normal)
         w.ensure(style, "qFormat", _STYLE_ORDER)
-        self._write(style, Layer(paragraph | outline, run))
+        self._write(style, Layer(paragraph | structure, run))
         partner_id = w.value(style, "link")
         if styles.kind(partner_id) == "character":
             partner = styles.elements[partner_id]

@@ -9,6 +9,7 @@ from docstyle.word.formatting import properties_of
 from docstyle.word.paragraphs import LINE_BREAK, PAGE_BREAK, Paragraph, Piece
 from docstyle.word.properties import ON, PARAGRAPH_ORDER, Properties
 from docstyle.word.reading import line_text, split_lines
+from docstyle.word.revisions import Revisions
 from docstyle.word.xml import Element, Names
 
 
@@ -65,14 +66,18 @@ class Splitter:
             self._cuts.update(cuts)
         return problem
 
-    def split(self, appearance: Properties) -> tuple[list[Part], list[int]]:
+    def split(self, appearance: Properties, revisions: Revisions) -> tuple[list[Part], list[int]]:
         """The parts, whose paragraph properties the caller must set, and the lines after which it was cut."""
         w, first, cuts = self._w, self._paragraph.element, sorted(self._cuts)
         breaks = [self._lines[end][-1] for end in cuts]
         run_holders = [w.child(piece[3].getparent(), "rPr") for piece in breaks]
+        gone = [first.makeelement(w.r) for _ in breaks]
+        for run, piece, run_holder in zip(gone, breaks, run_holders, strict=True):
+            run.extend(copy.deepcopy(part) for part in (run_holder, piece[3]) if part is not None)
         elements = [first, *reversed([_cut(w, first, piece[3]) for piece in reversed(breaks)])]
         parts, wanted = list[Part](), appearance
-        for element, piece, run_holder in zip(elements, breaks, run_holders, strict=False):
+        for element, piece, run_holder, run in zip(elements, breaks, run_holders, gone, strict=False):
+            revisions.replaced_break(element, run)
             w.remove(w.child(element, "pPr"), "sectPr")
             if parts or self._paragraph.item is None:  # a mark sets the height of its line, but also its number's look
                 _take_mark_from(w, element, run_holder)

@@ -1,0 +1,70 @@
+"""What restyling did, or would do, in words."""
+
+from collections import Counter
+from pathlib import Path
+
+import click
+
+from docstyle.cli.printing import counted, dim, label, one_line, tree
+from docstyle.document import DEEPEST_LEVEL
+from docstyle.results import Change, Restyled
+
+_REMARKS = {
+    "styled": "{style}",
+    "split": "{style}, split from its paragraph",
+    "levelled": "outline level {level} only",
+    "demoted": "body text, no longer level {level}",
+    "kept": "already level {level}",
+    "doubted": "already level {level}",
+    "skipped": "left as it is",
+}
+_FINDINGS = {
+    "styled": "should be {style}",
+    "split": "should be {style}, in a paragraph of its own",
+    "levelled": "should be level {level}",
+}
+
+
+def _remark(change: Change, wordings: dict[str, str]) -> str:
+    style = f"Heading {change.level}" if change.level else "Title"
+    remark = wordings.get(change.action, "level {level}").format(style=style, level=change.level)
+    return f"{remark}: {change.note}" if change.note else remark
+
+
+def headline(result: Restyled, output: Path | None) -> str:
+    counts = Counter(change.action for change in result.changes if change.level)
+    would = "" if output else "would be "
+    done = {
+        f"{would}styled": counts["styled"] + counts["split"] + counts["levelled"],
+        f"{would}returned to body text": counts["demoted"],
+        f"{would}given another look": result.redressed,
+        f"{would}numbered automatically": result.numbered,
+        f"{would}listed in the contents table": result.contents,
+    }
+    facts = [f"{counted(count, 'heading')} {what}" for what, count in done.items() if count]
+    facts += [f"{counted(result.references, 'reference')} {would}linked"] * bool(result.references)
+    facts = facts or [f"title {would}styled" if result.changed else "nothing to change"]
+    others = {"kept": "already styled", "doubted": "doubtful", "skipped": "left as found"}
+    facts += [f"{count} {others[action]}" for action, count in counts.items() if action in others]
+    names = one_line(f"{result.file} → {output}" if output and str(output) != result.file else result.file or "")
+    return f"{click.style(names, bold=True)}: {', '.join(facts)}"
+
+
+def summary(result: Restyled, output: Path | None) -> list[str]:
+    shown = [it for it in result.changes if it.text and (result.changed or it.action != "kept")]
+    entries = [
+        (it.level or DEEPEST_LEVEL + 1, f"{label(it.number, it.text)}  {dim(f'[{_remark(it, _REMARKS)}]')}")
+        for it in shown
+    ]
+    return [headline(result, output), *tree(entries), *map(one_line, result.notes)]
+
+
+def findings(result: Restyled) -> list[str]:
+    """A line for each fake or misused heading, with its place."""
+    lines = []
+    for change in result.changes:
+        if change.action != "kept" or change.note:
+            place = f"paragraph {change.paragraph}" + ("" if change.line is None else f", line {change.line}")
+            words = f" “{label(change.number, change.text)}”:" if change.text else ""
+            lines.append(one_line(f"{result.file}: {place}:{words} {_remark(change, _FINDINGS)}"))
+    return [*lines, *map(one_line, result.notes), headline(result, None)]

@@ -1,0 +1,144 @@
+"""Outlines that a person has corrected: reading the file, and finding each entry in the document."""
+
+import json
+import re
+from collections.abc import Iterator, Mapping
+from pathlib import Path
+from typing import Any, NamedTuple, TypeGuard
+
+from docstyle.document import DEEPEST_LEVEL, Block, Document
+from docstyle.errors import DocstyleError, about
+from docstyle.results import OUTLINE_VERSION
+
+MAX_FILE_BYTES = 256 * 2**20
+
+_BLANKS = re.compile(r"\s*")
+
+
+class Entry(NamedTuple):
+    text: str
+    paragraph: int
+    line: int | None = None
+    level: int = 0
+
+
+def records(path: Path) -> Iterator[tuple[int, dict[str, Any]]]:
+    """Each JSON object in a file with the line that it starts on, whether it takes one line or many."""
+    with about(str(path)):
+        if path.stat().st_size > MAX_FILE_BYTES:
+            raise DocstyleError(f"is over {MAX_FILE_BYTES // 2**20} MB; name an outline or labels file")
+        data, end, line = path.read_bytes(), 0, 1
+        try:
+            text = data.decode(json.detect_encoding(data))
+            start = 0
+            while (blank := _BLANKS.match(text, end)) and blank.end() < len(text):
+                line, start = line + text.count("\n", start, blank.end()), blank.end()
+                record, end = json.JSONDecoder().raw_decode(text, start)
+                if not isinstance(record, dict):
+                    raise DocstyleError(f"line {line} is not a JSON object; start from the output of outline --json")
+                yield line, record
+        except json.JSONDecodeError as error:
+            raise DocstyleError(f"line {error.lineno} is not valid JSON ({error.msg}); correct it") from None
+        except (ValueError, RecursionError):
+            raise DocstyleError("is not JSON text; save it as UTF-8") from None
+
+
+def record_for(path: Path, document: str | None) -> dict[str, Any]:
+    """A file of several outlines is searched by the document's path, then by its name."""
+    found = [record for _, record in records(path)]
+    for key in (Path, lambda name: Path(name).name) if len(found) > 1 else ():
+        if len(same := [it for it in found if key(str(it.get("file"))) == key(document or "")]) == 1:
+            return same[0]
+    if len(found) != 1:
+        raise DocstyleError(f"has no single outline in {path}; make one with outline --json")
+    return found[0]
+
+
+def _tidy(text: str) -> str:
+    return " ".join(text.split())
+
+
+def _is_count(found: object) -> TypeGuard[int]:
+    return isinstance(found, int) and not isinstance(found, bool)
+
+
+class Finder:
+    """Checks entries against a document. An entry is never moved to another paragraph on a guess."""
+
+    def __init__(self, document: Document) -> None:
+        self._lines: dict[int, list[Block]] = {}
+        self._by_text: dict[str, list[tuple[int, int | None]]] = {}
+        for block in document.blocks:
+            if block.text:
+                self._lines.setdefault(block.paragraph, []).append(block)
+        for paragraph, blocks in self._lines.items():
+            for line in dict.fromkeys([None, *(block.line for block in blocks)]):
+                self._by_text.setdefault(self._text(paragraph, line), []).append((paragraph, line))
+
+    def _text(self, paragraph: int, line: int | None) -> str:
+        return _tidy(" ".join(block.text for block in self._lines.get(paragraph, ()) if line in (None, block.line)))
+
+    def places(self, text: str) -> list[tuple[int, int | None]]:
+        return self._by_text.get(_tidy(text), [])
+
+    def entry(self, given: object, name: str) -> Entry:
+        """Without a paragraph, the text must occur once."""
+        if not isinstance(given, dict) or not isinstance(given.get("text"), str):
+            raise DocstyleError(f'{name} has no "text"; give it the words of its paragraph')
+        text, paragraph, line = _tidy(given["text"]), given.get("paragraph"), given.get("line")
+        name, places = f'{name} ("{text[:60]}")', self.places(text)
+        if not _is_count(level := given.get("level")) or level not in range(1, DEEPEST_LEVEL + 1):
+            raise DocstyleError(f'{name} needs a "level" from 1 to {DEEPEST_LEVEL}; correct it')
+        if paragraph is not None:
+            places = [
+                place for place in places if place[0] == paragraph and (place[1] is None or line in (None, place[1]))
+            ]
+        if not places:
+            now = (
+                f'paragraph {paragraph} is "{self._text(paragraph, None)[:60]}"'
+                if _is_count(paragraph)
+                else "no line has that text"
+            )
+            raise DocstyleError(f"{name} does not fit the document: {now}; make the outline afresh")
+        if len(places) > 1:
+            raise DocstyleError(f'{name} occurs {len(places)} times; give its "paragraph" and "line"')
+        return Entry(text, *places[0], level)
+
+    def headings(self, record: Mapping[str, Any]) -> tuple[Entry, ...]:
+        if (version := record.get("version", OUTLINE_VERSION)) != OUTLINE_VERSION:
+            raise DocstyleError(f"the outline has format version {version}; upgrade docstyle")
+        if not isinstance(record.get("headings"), list):
+            raise DocstyleError('the outline has no list of "headings"; start from the output of outline --json')
+        entries = [self.entry(given, f"heading {number}") for number, given in enumerate(record["headings"], 1)]
+        entries.sort(key=lambda entry: (entry.paragraph, -1 if entry.line is None else entry.line))
+        for one, other in zip(entries, entries[1:], strict=False):  # noqa: RUF007
+            if one.paragraph == other.paragraph and one.line in (None, other.line):
+                raise DocstyleError(f'the outline lists "{other.text[:60]}" twice; remove one')
+        return tuple(entries)
+
+    def title(self, given: object) -> list[Entry]:
+        """A title is text, which may run over several paragraphs. Labels list its paragraphs instead."""
+        if isinstance(given, list):
+            return [
+                Entry(it["text"], it["paragraph"])
+                for it in given
+                if isinstance(it, dict) and isinstance(it.get("text"), str) and _is_count(it.get("paragraph"))
+            ]
+        if not given:
+            return []
+        wanted, order = _tidy(str(given)), list(self._lines)
+        for start in range(len(order)):
+            entries: list[Entry] = []
+            for paragraph in order[start : start + 8]:
+                entries.append(Entry(self._text(paragraph, None), paragraph))
+                if (joined := " ".join(entry.text for entry in entries)) == wanted:
+                    return entries
+                if not wanted.startswith(joined):
+                    break
+        if any(
+            block.line is not None and wanted.startswith(_tidy(block.text))
+            for blocks in self._lines.values()
+            for block in blocks
+        ):
+            return []  # one line of a paragraph, which is not split for a title
+        raise DocstyleError(f'the title ("{wanted[:60]}") is not in the document; correct it, or set it to null')

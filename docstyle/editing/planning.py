@@ -1,0 +1,137 @@
+"""Which lines get which level: from the model's outline, or from one that a person has corrected."""
+
+from collections import Counter
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import replace
+from typing import Any
+
+from docstyle.document import BODY_LEVEL, DEEPEST_LEVEL, TITLE_LEVEL, Block, Document
+from docstyle.editing.corrections import Finder
+from docstyle.headings.numbers import is_label
+from docstyle.results import Change, Heading, Outline
+
+_SURELY_BODY = 0.2
+
+
+def fitted_levels(headings: Sequence[Heading]) -> list[int]:
+    """Levels for new headings that agree with the authored ones around them, which keep theirs."""
+    parents: list[int] = []
+    path: list[int] = []
+    by_parent: dict[int, Counter[int]] = {}
+    by_depth: dict[int, Counter[int]] = {}
+    for index, heading in enumerate(headings):
+        del path[heading.level - 1 :]
+        parents.append(path[-1] if path else -1)
+        path.append(index)
+        if heading.styled_level:
+            by_parent.setdefault(parents[-1], Counter())[heading.styled_level] += 1
+            by_depth.setdefault(heading.level, Counter())[heading.styled_level] += 1
+    levels: list[int] = []
+    for index, (heading, parent) in enumerate(zip(headings, parents, strict=True)):
+        peers = by_parent.get(parent) or by_depth.get(heading.level) or Counter([1])
+        above_children = min(by_parent.get(index, [DEEPEST_LEVEL + 1])) - 1
+        below_parent = levels[parent] + 1 if parent >= 0 else 1
+        level = max(min(peers.most_common(1)[0][0], above_children), below_parent)
+        levels.append(heading.styled_level or min(level, DEEPEST_LEVEL))
+    return levels
+
+
+def _first_lines(document: Document) -> dict[int, Block]:
+    return {block.paragraph: block for block in reversed(document.blocks) if block.text}
+
+
+def _titles(document: Document, paragraphs: Sequence[int]) -> Iterator[Change]:
+    for paragraph in paragraphs:
+        blocks = [block for block in document.blocks if block.paragraph == paragraph and block.text]
+        if blocks and blocks[0].markup.style != "title":
+            yield Change("styled", " ".join(block.shown for block in blocks), TITLE_LEVEL, paragraph, None)
+
+
+def _authored(heading: Heading, block: Block, previous: int, repair: bool) -> Change:
+    """`previous` is the level of the heading before it."""
+    kept = Change("kept", heading.text, heading.styled_level, heading.paragraph, heading.line, heading.number)
+    note: str | None
+    if heading.line is not None:
+        note = "shares its heading style with other text"
+    elif heading.styled_level > previous + 1:
+        note = (
+            f"skips from level {previous} to {heading.styled_level}"
+            if previous
+            else f"starts at level {heading.styled_level}"
+        )
+    elif heading.styled_level != heading.level:
+        note = f"reads as level {heading.level}"
+    else:
+        note = None if block.markup.style else "has a level but no heading style"
+    if (
+        repair
+        and note
+        and (heading.line is not None or heading.styled_level != heading.level or not block.markup.style)
+    ):
+        return replace(kept, action="styled", level=heading.level, note=note)
+    return replace(kept, note=note)
+
+
+def from_model(
+    document: Document, outline: Outline, empty: Mapping[int, int], *, fit: bool, repair: bool
+) -> list[Change]:
+    """`empty` has the level of each heading paragraph without text. With `fit`, new levels follow the author's."""
+    headings, lines = outline.headings, _first_lines(document)
+    levels = fitted_levels(headings) if fit and not repair else [heading.level for heading in headings]
+    plan: list[Change] = []
+    for heading, level in zip(headings, levels, strict=True):
+        new = Change("styled", heading.text, level, heading.paragraph, heading.line, heading.number)
+        plan.append(
+            _authored(heading, lines[heading.paragraph], plan[-1].level if plan else 0, repair)
+            if heading.styled_level
+            else new
+        )
+    for miss in outline.near_misses:
+        if miss.styled_level:
+            doubted = Change(
+                "doubted", miss.text, miss.styled_level, miss.paragraph, None, note="does not read as a heading"
+            )
+            plan.append(replace(doubted, action="demoted") if repair and miss.confidence < _SURELY_BODY else doubted)
+    plan += [
+        Change("demoted" if repair else "doubted", "", level, index, None, note="is empty")
+        for index, level in empty.items()
+    ]
+    if not any(block.markup.style == "title" for block in lines.values()):
+        # A title is not worth splitting a paragraph for.
+        whole = [index for index, line in outline.title_lines if line is None and not lines[index].markup.level]
+        plan += _titles(document, whole)
+    return plan
+
+
+def from_corrections(document: Document, record: Mapping[str, Any]) -> list[Change]:
+    """Make the document's outline just what the record says, whoever styled its headings."""
+    finder, lines = Finder(document), _first_lines(document)
+    entries, title = finder.headings(record), [entry.paragraph for entry in finder.title(record.get("title"))]
+    listed = {entry.paragraph for entry in entries}
+    plan = [
+        Change(
+            "kept" if lines[index].markup.level == level and line is None else "styled",
+            text,
+            level,
+            index,
+            line,
+            lines[index].number,
+        )
+        for text, index, line, level in entries
+    ]
+    plan += _titles(document, [index for index in title if index not in listed])
+    order = sorted(lines)
+    for index, following in zip(order, [*order[1:], None], strict=False):
+        block = lines[index]
+        if (
+            block.markup.level
+            and index not in listed
+            and index not in title
+            and not (following in listed and is_label(block.shown))
+        ):
+            plan.append(Change("demoted", block.shown, block.markup.level, index, None))
+    return plan
+
+
+def target_level(change: Change) -> int:
+    return BODY_LEVEL if change.action == "demoted" else change.level

@@ -1,0 +1,52 @@
+"""A document while it is being edited. Every step ends by reading it again and verifying it."""
+
+from functools import cached_property
+
+from docstyle.word.cascade import Cascade
+from docstyle.word.formatting import Formatter
+from docstyle.word.heading_styles import HeadingStyles
+from docstyle.word.package import Package
+from docstyle.word.paragraphs import Body
+from docstyle.word.revisions import Revisions
+from docstyle.word.verification import Intent, Shown, snapshot, verify
+from docstyle.word.xml import COMPATIBILITY, Element
+
+
+class Draft:
+    """`body` is always the reading of the last verified state."""
+
+    def __init__(self, package: Package, *, tracking: bool = False) -> None:
+        self.package, self.w = package, package.names
+        self.body = Body(package)
+        self.revisions = Revisions(package, tracking)
+
+    @cached_property
+    def shown(self) -> dict[Element, Shown]:
+        """Every paragraph of every story, the body's first. A step must look here before it edits anything."""
+        return snapshot(self.body)
+
+    @cached_property
+    def styles(self) -> HeadingStyles:
+        return HeadingStyles(self.package)
+
+    def formatter(self) -> Formatter:
+        """For the styles as they are now."""
+        return Formatter(Cascade(self.package), self.package, self.revisions)
+
+    def copies(self, element: Element) -> list[Element]:
+        """The paragraph and its twins: a text box is stored twice, for new programs and for old ones."""
+        found = [element]
+        for branch in element.iterancestors(COMPATIBILITY + "Choice"):
+            own = list(branch.iter(self.w.p))
+            for other in branch.itersiblings("*"):
+                if len(theirs := list(other.iter(self.w.p))) == len(own):
+                    found.append(theirs[own.index(element)])
+        texts = [[piece[0] for piece in self.shown[one].paragraph.pieces if piece[2]] for one in found]
+        return [one for one, text in zip(found, texts, strict=True) if text == texts[0]]
+
+    def check(self, intent: Intent) -> None:
+        before = self.shown
+        self.package.mark_changed(self.package.xml(self.package.main))
+        self.body = Body(self.package)
+        self.shown = snapshot(self.body)
+        verify(before, self.shown, intent)

@@ -1,0 +1,290 @@
+"""Restyle's options: corrections, repair, tracked changes, the contents table, live numbers and the house style."""
+
+import json
+from pathlib import Path
+
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+import docstyle
+from docstyle.api import read
+from tests import witnesses
+from tests.building import PROSE, docx, field, find, item, numbering, p, r, report, style
+from tests.conftest import ROOT, SAMPLES
+from tests.options import HOUSE, OPTIONS, faults, seen
+
+STYLES = "".join(style(f"heading {n}", f"<b/><sz {36 - 4 * n}/>", f"<outlineLvl {n - 1}/>") for n in (1, 2, 3))
+THESIS = SAMPLES / "thesis.docx"
+
+
+def h(level, text, look="", layout=""):
+    return p(text, look, f"<pStyle Heading{level}/>{layout}") + p(PROSE)
+
+
+def levels(data):
+    return [(block.shown[:20], block.markup.level) for block in read(data).blocks if block.markup.level]
+
+
+def looks(data):
+    return [(block.shown, block.look, block.layout.align) for block in read(data).blocks]
+
+
+@pytest.fixture
+def outline(run):
+    Path("a.docx").write_bytes((SAMPLES / "report.docx").read_bytes())
+    return json.loads(run("outline", "a.docx", "--json").stdout)
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16"])
+def test_an_edited_outline_is_applied_however_it_was_saved(run, outline, encoding):
+    outline["headings"][2]["level"] = 3
+    outline["headings"][-1] = {"text": "Table 1. Movement at each pier", "level": 4}
+    Path("o.json").write_text(json.dumps(outline, indent=2), encoding, newline="\r\n")
+    assert run("restyle", "a.docx", "--outline", "o.json").exit_code == 0
+    assert [level for _, level in levels("a.restyled.docx")] == [1, 1, 3, 2, 4, 2, 1]
+
+
+def test_an_unedited_outline_does_what_restyle_does():
+    for path in SAMPLES.glob("*.docx"):
+        assert docstyle.restyle(path, outline=docstyle.outline(path)).data == docstyle.restyle(path).data
+
+
+def test_an_outline_of_format_version_1_opens():
+    record = {"version": 1, "title": None, "headings": [{"text": "Survey", "level": 2, "paragraph": 3, "line": None}]}
+    assert levels(docstyle.restyle(docx(*report()), outline=record).data) == [("Survey", 2)]
+
+
+@pytest.mark.parametrize(
+    ("edit", "message"),
+    [
+        (
+            ('"2. Findings"', '"2. Results"'),
+            'heading 2 ("2. Results") does not fit the document: paragraph 4 is "2. Findings"',
+        ),
+        (('"paragraph": 4', '"paragraph": 5'), 'heading 2 ("2. Findings") does not fit'),
+        (('"level": 2', '"level": 12'), 'heading 3 ("2.1 Deck and parapets") needs a "level"'),
+        (('"2. Findings", "level": 1, "paragraph": 4', '"1. Summary", "level": 1, "paragraph": 2'), "twice"),
+        (("Harbour", "River"), "the title"),
+        (('"version": 1', '"version": 2'), "format version 2"),
+        (("}]", "},]"), "o.json: line 1 is not valid JSON"),
+    ],
+)
+def test_an_outline_that_does_not_fit_is_refused_naming_the_entry(run, outline, edit, message):
+    Path("o.json").write_text(json.dumps(outline).replace(*edit))
+    result = run("restyle", "a.docx", "--outline", "o.json")
+    assert (result.exit_code, Path("a.restyled.docx").exists()) == (3, False)
+    assert message in result.stderr
+
+
+def test_an_outline_overrules_the_author_and_keeps_the_look():
+    before = docx(h(1, "Scope"), h(1, "Terms"), h(1, "Fees"), styles=STYLES)
+    after = docstyle.restyle(
+        before, outline={"headings": [{"text": "Scope", "level": 1}, {"text": "Fees", "level": 2}]}
+    ).data
+    assert levels(after) == [("Scope", 1), ("Fees", 2)]
+    assert looks(after) == looks(before)
+
+
+MISUSED = docx(
+    h(1, "1 Background"), h(3, "1.1 Floods"), h(3, "1.2 Pumps"), p(PROSE * 3, layout="<pStyle Heading1/>" + item()),
+    p(layout="<pStyle Heading1/>"), h(1, r("2 Survey\n") + r(PROSE, "<b 0/><sz 20/>")), p("3 Costs", "<b/><sz 32/>"),
+    p(PROSE), styles=STYLES, numbering=numbering(("decimal", "%1.")),
+)  # fmt: skip
+
+
+def test_repair_mends_misuse_and_keeps_looks_and_numbers():
+    after = docstyle.restyle(MISUSED, repair=True).data
+    assert levels(after) == [("1 Background", 1), ("1.1 Floods", 2), ("1.2 Pumps", 2), ("2 Survey", 1), ("3 Costs", 1)]
+    assert len(find(after, "//w:pStyle[starts-with(@w:val, 'Heading')]")) == 5
+    assert looks(after) == looks(MISUSED)
+
+
+def test_check_lists_fake_and_misused_headings_with_their_place(run):
+    Path("a.docx").write_bytes(MISUSED)
+    result = run("restyle", "a.docx", "--check")
+    assert result.exit_code == 1
+    for line in (
+        "a.docx: paragraph 2: “1.1 Floods”: level 3: skips from level 1 to 3",
+        "…”: level 1: does not read as a heading",
+        "a.docx: paragraph 7: level 1: is empty",
+        "a.docx: paragraph 10: “3 Costs”: should be Heading 1",
+    ):
+        assert line in result.stdout
+
+
+def test_the_pre_commit_hook_fails_until_the_document_is_repaired(run):
+    (entry,) = [
+        line.split()[2:] for line in (ROOT / ".pre-commit-hooks.yaml").read_text().splitlines() if "entry:" in line
+    ]
+    Path("a.docx").write_bytes(docstyle.restyle(MISUSED).data)
+    assert run(*entry, "a.docx").exit_code == 1
+    run("restyle", "a.docx", "--repair", "--in-place")
+    assert run(*entry, "a.docx").exit_code == 0
+
+
+def test_tracking_follows_the_document_unless_told_otherwise():
+    tracked = docx(*report(), settings="<trackRevisions/>")
+    counts = [len(find(docstyle.restyle(tracked, track_changes=how).data, "//w:pPrChange")) for how in (None, False)]
+    assert counts == [3, 0]
+    assert find(docstyle.restyle(docx(*report())).data, "//w:pPrChange") == []
+
+
+def contents(data):
+    return [(block.shown, block.markup.style) for block in read(data).blocks if block.in_contents]
+
+
+def test_a_contents_field_replaces_the_typed_list_and_has_links_but_no_page_numbers():
+    after = docstyle.restyle(THESIS, toc=True).data
+    assert contents(after)[:3] == [("1 INTRODUCTION", "toc 1"), ("1.1 Earlier work", "toc 2"), ("1.2 Aims", "toc 2")]
+    assert len(read(after).blocks) == len(read(THESIS).blocks)
+    targets = [
+        find(after, f"string(//w:p[w:bookmarkStart/@w:name='{name}'])")
+        for name in find(after, "//w:hyperlink/@w:anchor")
+    ]
+    assert targets == [text for text, _ in contents(after)]
+
+
+def test_an_agenda_is_not_taken_for_a_contents_list():
+    names = "Background", "Survey", "Recommendations"
+    before = docx(p("Agenda for today"), *map(p, names), p(PROSE), *(h(1, name) for name in names), styles=STYLES)
+    texts = [block.text for block in read(docstyle.restyle(before, toc=True).data).blocks]
+    assert (texts.count("Survey"), texts[2]) == (3, "Survey")
+
+
+@pytest.mark.parametrize(
+    ("listed", "expected"), [(["Scope", "Fees"], ["Scope 1", "Fees 2"]), (["Scope", "Gone"], ["Scope", "Fees"])]
+)
+def test_a_field_is_refreshed_by_its_own_switches_unless_it_is_current(listed, expected):
+    opening, closing = field('TOC \\o "1-1"', "|").split("|")
+    old = p(opening + r(f"{listed[0]}\t1")), p(r(f"{listed[1]}\t2")), p(closing + '<r><br type="page"/></r>')
+    after = docstyle.restyle(docx(*old, h(1, "Scope"), h(2, "Terms"), h(1, "Fees"), styles=STYLES), toc=True).data
+    assert [text for text, _ in contents(after)] == expected
+    assert len(find(after, "//w:br[@w:type='page']")) == len(find(after, "//w:instrText[contains(., 'TOC')]")) == 1
+
+
+def numbered(*headings, text=PROSE):
+    before = docx(*(h(int(heading[0]), heading[2:]) for heading in headings), p(text), styles=STYLES)
+    result = docstyle.restyle(before, numbering=True)
+    assert ["".join(block.shown.split()) for block in read(result.data).blocks] == [
+        "".join(block.shown.split()) for block in read(before).blocks
+    ]
+    return [block.number for block in read(result.data).blocks if block.markup.level], result
+
+
+@pytest.mark.parametrize(
+    ("headings", "automatic"),
+    [
+        (
+            ["1 Preface", "1 1. Scope", "2 1.1 Terms", "2 1.2 Fees", "1 2. Notices", "1 A. Annex"],
+            ["", "1.", "1.1", "1.2", "2.", ""],
+        ),
+        (["1 IV. Scope", "2 a) Terms", "2 b) Fees", "1 V. Notices", "2 a) Post"], ["IV.", "a)", "b)", "V.", "a)"]),
+        (["1 Chapter 3 Scope", "2 3.1 Terms", "1 Chapter 4 Fees"], ["Chapter 3", "3.1", "Chapter 4"]),
+        (["1 第一章总则", "1 第二章范围", "1 第三章附则"], ["第一章", "第二章", "第三章"]),
+        (["1 3.1 Scope", "2 3.1.1 Terms", "1 3.2 Fees"], ["3.1", "3.1.1", "3.2"]),
+        (["1 1.0 Scope", "2 1.1 Terms", "1 2.0 Fees"], ["1.0", "1.1", "2.0"]),
+    ],
+)
+def test_typed_numbers_become_one_list_bound_to_the_styles(headings, automatic):
+    found, result = numbered(*headings)
+    assert found == automatic
+    assert len(find(result.data, "//w:num", "numbering")) == 1
+    assert find(result.data, "//w:lvl/w:pStyle/@w:val", "numbering")[0] == "Heading1"
+    assert set(find(result.data, "//w:numId/@w:val")) <= {"0"}
+
+
+@pytest.mark.parametrize(
+    ("second", "note"),
+    [("1.3", "1.3 (paragraph 4) leaves a gap, where 1.2 is due"), ("1.1", "1.1 (paragraph 4) repeats")],
+)
+def test_a_gap_or_duplicate_is_reported_and_its_level_stays_typed(second, note):
+    found, result = numbered("1 1 Scope", "2 1.1 Terms", f"2 {second} Fees", "1 2 Notices")
+    assert found == ["1", "", "", "2"]
+    assert note in result.notes[0]
+
+
+@given(
+    st.lists(st.tuples(st.integers(1, 3), st.sampled_from([1, 1, 1, 1, 0, 2])), min_size=1, max_size=8),
+    st.sampled_from(["", ".", ")"]),
+)
+def test_no_visible_number_ever_changes(steps, closing):
+    counts, headings = [1, 1, 1], []
+    for level, step in steps:
+        counts[level - 1 :] = [counts[level - 1] + step, *[1] * (3 - level)]
+        headings.append(f"{level} {'.'.join(map(str, counts[:level]))}{closing} Terms")
+    found, result = numbered(*headings)
+    assert sum(map(bool, found)) == result.numbered
+
+
+def test_only_unambiguous_references_become_fields():
+    text = "See section 1.1 and Chapter 2, but not section 1.1 of the Act, section 1.1.4, section 7, or 1.1 metres."
+    _, result = numbered("1 Chapter 1 Scope", "2 1.1 Terms", "1 Chapter 2 Fees", text=text)
+    names = [code.split()[1] for code in find(result.data, "//w:instrText/text()")]
+    assert [find(result.data, f"string(//w:p[w:bookmarkStart/@w:name='{name}'])") for name in names] == [
+        "Terms",
+        "Fees",
+    ]
+
+
+def test_a_template_changes_the_headings_and_nothing_else():
+    species = r("The ") + r("Salix", "<i/>") + r(" beds")
+    before = docx(
+        h(1, "Scope", "<u single/>"),
+        h(2, species),
+        p(PROSE * 3, layout="<pStyle Heading1/>"),
+        styles=STYLES,
+        header=h(1, "Head"),
+    )
+    after = docstyle.restyle(before, template=HOUSE).data
+    new = read(after).blocks
+    assert [(block.look.font, block.look.color, block.look.size, block.look.underline) for block in new[:3:2]] == [
+        ("Georgia", "8B1A1A", size, False) for size in (17, 14)
+    ]
+    assert [len(holder) for holder in find(after, "//w:p[position() < 4]/w:r/w:rPr")] == [1]  # the italics
+    assert [looks(after)[row] for row in (1, 3, 4)] == [looks(before)[row] for row in (1, 3, 4)]
+
+
+def test_a_template_without_heading_styles_is_one_error(run):
+    Path("house.dotx").write_bytes(docx())
+    assert run("restyle", SAMPLES, "--template", "house.dotx", "--dry-run").stderr.startswith(
+        "house.dotx: defines no heading"
+    )
+
+
+def test_uniform_gives_each_level_its_commonest_look():
+    before = docx(
+        h(1, "Scope", "<color FF0000/>"),
+        h(1, "Terms", "<i/>", "<jc center/>"),
+        h(1, "Fees", "<color FF0000/>"),
+        styles=STYLES,
+    )
+    result = docstyle.restyle(before, uniform=True)
+    assert result.redressed == 1
+    assert {look[1:] for look in looks(result.data)[::2]} == {looks(before)[0][1:]}
+    assert find(result.data, "//w:r/w:rPr") == []
+
+
+@pytest.mark.parametrize("option", OPTIONS)
+@pytest.mark.parametrize("source", [THESIS, SAMPLES / "minutes.docx", MISUSED], ids=["thesis", "minutes", "misused"])
+def test_no_option_loses_text_or_has_more_to_do_the_second_time(option, source):
+    assert faults(source, option)[1] == []
+
+
+def test_rejecting_keeps_other_peoples_revisions():
+    before = docx(*report(), p(f'<ins id="7" author="Ann">{r(PROSE)}</ins>'))
+    after = witnesses.rejected(docstyle.restyle(before, track_changes=True, toc=True).data)
+    assert (seen(after), find(after, "//@w:author")) == (seen(before), ["Ann"])
+
+
+@pytest.mark.parametrize(("start", "option"), list(enumerate(OPTIONS)))
+def test_each_option_on_real_documents(shared, validator, tmp_path, start, option):
+    validated = 0
+    for path in sorted((shared / "corpus/docx").iterdir())[start::35]:
+        result, found = faults(path, option)
+        assert found == [], path
+        if result.changed and (validated := validated + 1) <= 3:
+            (tmp_path / path.name).write_bytes(result.data)
+            errors = witnesses.schema_errors(tmp_path / path.name)
+            assert not (errors and errors - witnesses.schema_errors(path)), path
+    assert validated >= 3
