@@ -1,0 +1,66 @@
+"""docstyle review"""
+
+import contextlib
+import json
+import webbrowser
+from pathlib import Path
+from typing import Any
+
+import click
+
+import docstyle
+from docstyle import files
+from docstyle.cli import batch, summaries
+from docstyle.cli.inputs import Input, identity
+from docstyle.cli.printing import complain
+from docstyle.cli.restyle import finishing_options, target_of
+from docstyle.errors import DocstyleError
+
+
+@click.command("review")
+@click.argument("file", type=click.Path(path_type=Path, readable=False))
+@click.option("-o", "--output", type=click.Path(path_type=Path, dir_okay=False), help="Save here.")
+@click.option("--force", is_flag=True, help="Replace an existing output.")
+@finishing_options
+@batch.model_option
+@click.option("--port", type=click.IntRange(0, 65535), default=0, help="By default, any free one.")
+@click.option("--no-browser", is_flag=True, help="Only print the address.")
+def command(file: Path, output: Path | None, force: bool, port: int, no_browser: bool, **options: Any) -> None:
+    """Check and correct a document's outline in a browser, then save. report.docx gives report.restyled.docx."""
+    from docstyle.api import read
+    from docstyle.models.storage import load
+    from docstyle.plugins.review import view
+    from docstyle.plugins.server import Server
+
+    target = output or target_of(Input(file, Path(file.name)), None)
+    if identity(target) == identity(file):
+        raise click.UsageError("The output may not be the document itself.")
+    # Whatever would stop the save stops the review now, before any work goes into it.
+    docstyle.restyle(file, outline={"headings": []}, **options)
+    if target.exists() and not force:
+        raise DocstyleError(f"{target} already exists; use --force to replace it, or -o for another name", str(file))
+    shown, saved = {"name": str(file), **view(read(file), load(options["model"]))}, files.version(target)
+
+    def save(body: bytes) -> dict[str, str]:
+        nonlocal saved
+        try:
+            outline = dict(json.loads(body))
+        except (ValueError, TypeError, RecursionError):
+            raise DocstyleError("the page sent no outline; reload it") from None
+        if files.version(target) not in (saved, None):
+            raise DocstyleError(f"{target} was changed by someone else; move it away, then save again")
+        result = docstyle.restyle(file, target, outline=outline, force=True, **options)
+        saved = files.version(target)
+        click.echo("\n".join(summaries.summary(result, target)))
+        skipped = [f"“{it.text}” was left as it is: {it.note}." for it in result.changes if it.action == "skipped"]
+        return {"message": " ".join([f"Saved as {target}.", *skipped, *result.notes])}
+
+    script = '<script type="module" src="browser.js"></script>'
+    with (
+        Server(script, {"load": lambda _: shown, "save": save}, port=port) as server,
+        contextlib.suppress(KeyboardInterrupt),
+    ):
+        complain(f"Reviewing {file} at {server.url} (Ctrl+C ends)")
+        if not no_browser:
+            webbrowser.open(server.url)
+        server.serve_forever()

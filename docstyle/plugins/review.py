@@ -1,0 +1,67 @@
+"""A document as the review page shows it: every line, its rough look, and the level that restyling would give it."""
+
+from dataclasses import replace
+from itertools import groupby
+from typing import Any
+
+from docstyle.document import BODY_LEVEL, Block, Document
+from docstyle.editing import planning
+from docstyle.headings.detection import find_outline
+from docstyle.headings.evidence import Evidence
+from docstyle.headings.tables import combine, identify
+from docstyle.models.model import AnyModel, PaperModel
+
+_SURE = 0.9
+
+
+def _lines(document: Document, whole: set[int]) -> list[tuple[int, Block]]:
+    """Each line with its row among the blocks. The paragraphs in `whole` are one line."""
+    found = []
+    for index, group in groupby(
+        (pair for pair in enumerate(document.blocks) if pair[1].text), lambda pair: pair[1].paragraph
+    ):
+        rows = list(group)
+        text = " ".join(block.text for _, block in rows)
+        found += [(rows[0][0], replace(rows[0][1], text=text, line=None))] if index in whole else rows
+    return found
+
+
+def view(document: Document, model: AnyModel) -> dict[str, Any]:
+    """Saving it unchanged does what `restyle` would."""
+    outline = find_outline(document, model, explain=True)
+    changes = planning.from_model(document, outline, {}, fit=not isinstance(model, PaperModel), repair=False)
+    # An author's heading is a whole paragraph, whatever the model makes of its lines.
+    planned = {(it.paragraph, it.line if it.action == "styled" else None): it for it in changes}
+    scored: dict[tuple[int, int | None], Any] = {
+        (it.paragraph, None if it.styled_level else it.line): it
+        for found in (outline.near_misses, outline.headings)
+        for it in found
+    }
+    lines = _lines(document, {paragraph for paragraph, line in planned if line is None})
+    look, looks = identify([block.look for _, block in lines])
+    alike = []
+    if lines:
+        evidence = Evidence(document)
+        alike = combine(evidence.alike, evidence.columns["long"], evidence.columns["ends_stop"]).tolist()
+    shown = []
+    for (row, block), look_id in zip(lines, look.tolist(), strict=True):
+        change, score = planned.get((block.paragraph, block.line)), scored.get((block.paragraph, block.line))
+        is_title = block.markup.style == "title" and block.line is None
+        shown.append(
+            {
+                "paragraph": block.paragraph,
+                "line": block.line,
+                "text": " ".join(block.text.split()),
+                "number": "•" if block.item and block.item.bullet else block.number,
+                "level": change.level if change else 0 if is_title else BODY_LEVEL,
+                "styledLevel": block.markup.level,
+                "doubtful": bool(score and score.confidence < _SURE),
+                "why": f"{score.confidence:.0%} likely a heading: {'; '.join(score.reasons)}" if score else "",
+                "alike": alike[row],
+                "look": look_id,
+                "align": block.layout.align,
+                "indent": block.layout.indent,
+                "cell": block.cell and block.cell[:3],
+            }
+        )
+    return {"looks": [look._asdict() for look in looks], "lines": shown}
