@@ -8,6 +8,7 @@ from typing import Any, NamedTuple, TypeGuard
 
 from docstyle.document import DEEPEST_LEVEL, Block, Document
 from docstyle.errors import DocstyleError, about
+from docstyle.headings.numbers import split_number
 from docstyle.results import OUTLINE_VERSION
 
 MAX_FILE_BYTES = 256 * 2**20
@@ -73,13 +74,15 @@ class Finder:
                 self._lines.setdefault(block.paragraph, []).append(block)
         for paragraph, blocks in self._lines.items():
             for line in dict.fromkeys([None, *(block.line for block in blocks)]):
-                self._by_text.setdefault(self._text(paragraph, line), []).append((paragraph, line))
+                text = self._text(paragraph, line)
+                for spelling in {text.casefold(), split_number(text)[1].casefold()}:  # its number may be left out
+                    self._by_text.setdefault(spelling, []).append((paragraph, line))
 
     def _text(self, paragraph: int, line: int | None) -> str:
         return _tidy(" ".join(block.text for block in self._lines.get(paragraph, ()) if line in (None, block.line)))
 
     def places(self, text: str) -> list[tuple[int, int | None]]:
-        return self._by_text.get(_tidy(text), [])
+        return self._by_text.get(_tidy(text).casefold(), [])
 
     def entry(self, given: object, name: str) -> Entry:
         """Without a paragraph, the text must occur once."""
@@ -102,7 +105,7 @@ class Finder:
             raise DocstyleError(f"{name} does not fit the document: {now}; make the outline afresh")
         if len(places) > 1:
             raise DocstyleError(f'{name} occurs {len(places)} times; give its "paragraph" and "line"')
-        return Entry(text, *places[0], level)
+        return Entry(self._text(*places[0]), *places[0], level)
 
     def headings(self, record: Mapping[str, Any]) -> tuple[Entry, ...]:
         if (version := record.get("version", OUTLINE_VERSION)) != OUTLINE_VERSION:

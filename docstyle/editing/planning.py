@@ -10,7 +10,8 @@ from docstyle.editing.corrections import Finder
 from docstyle.headings.numbers import is_label
 from docstyle.results import Change, Heading, Outline
 
-_SURELY_BODY = 0.2
+_SURELY_BODY, _SURELY_HEADING = 0.2, 0.98
+_WELL_STYLED = 0.7  # the share of headings
 
 
 def fitted_levels(headings: Sequence[Heading]) -> list[int]:
@@ -77,6 +78,9 @@ def from_model(
 ) -> list[Change]:
     """`empty` has the level of each heading paragraph without text. With `fit`, new levels follow the author's."""
     headings, lines = outline.headings, _first_lines(document)
+    # An author who styled nearly every heading probably left the rest alone on purpose.
+    if fit and sum(bool(heading.styled_level) for heading in headings) >= _WELL_STYLED * len(headings):
+        headings = tuple(heading for heading in headings if heading.styled_level or heading.confidence > _SURELY_HEADING)
     levels = fitted_levels(headings) if fit and not repair else [heading.level for heading in headings]
     plan: list[Change] = []
     for heading, level in zip(headings, levels, strict=True):
