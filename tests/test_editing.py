@@ -217,6 +217,18 @@ def test_no_visible_number_ever_changes(steps, closing):
     assert sum(map(bool, found)) == result.numbered
 
 
+def test_automatic_space_between_headings_survives_their_joining_a_list():
+    layout = '<pStyle Heading{}/><spacing beforeAutospacing="1" afterAutospacing="1"/>'
+    before = docx(
+        p("1 Scope", layout=layout.format(1)), p("1.1 Terms", layout=layout.format(2)), p(PROSE), styles=STYLES
+    )
+    blocks = read(docstyle.restyle(before, numbering=True).data).blocks
+    assert [(block.number, block.layout.before, block.layout.after) for block in blocks[:2]] == [
+        ("1", 14, 14),
+        ("1.1", 14, 14),
+    ]
+
+
 def test_only_unambiguous_references_become_fields():
     text = "See section 1.1 and Chapter 2, but not section 1.1 of the Act, section 1.1.4, section 7, or 1.1 metres."
     _, result = numbered("1 Chapter 1 Scope", "2 1.1 Terms", "1 Chapter 2 Fees", text=text)

@@ -10,7 +10,7 @@ from docstyle.editing.numbers import References, scheme
 from docstyle.headings.numbers import is_label, split_number
 from docstyle.results import Restyled
 from docstyle.word import live_numbers
-from docstyle.word.contents import existing_field, write_contents
+from docstyle.word.contents import existing_field, is_counted_on, write_contents
 from docstyle.word.draft import Draft
 from docstyle.word.reading import read_document
 from docstyle.word.redressing import redress
@@ -48,8 +48,7 @@ def _contents(draft: Draft, doubted: Collection[int]) -> tuple[int, list[str]]:
     if first and is_label(blocks[first - 1].shown):
         first -= 1
     typed = [] if field else typed_contents(blocks, headings)
-    lists = {block.item.list_id for block in blocks if block.item and block.number and block.paragraph in typed}
-    if any(block.item and block.item.list_id in lists and block.paragraph > typed[-1] for block in blocks):
+    if typed and is_counted_on(draft, range(typed[0], typed[-1] + 1)):
         return 0, ["the typed contents list stays, since later numbers count on from it"]
     return write_contents(draft, field, typed, None if first is None else blocks[first].paragraph), []
 

@@ -80,7 +80,9 @@ def from_model(
     headings, lines = outline.headings, _first_lines(document)
     # An author who styled nearly every heading probably left the rest alone on purpose.
     if fit and sum(bool(heading.styled_level) for heading in headings) >= _WELL_STYLED * len(headings):
-        headings = tuple(heading for heading in headings if heading.styled_level or heading.confidence > _SURELY_HEADING)
+        headings = tuple(
+            heading for heading in headings if heading.styled_level or heading.confidence > _SURELY_HEADING
+        )
     levels = fitted_levels(headings) if fit and not repair else [heading.level for heading in headings]
     plan: list[Change] = []
     for heading, level in zip(headings, levels, strict=True):

@@ -83,7 +83,7 @@ def _entries(draft: Draft, code: str) -> list[Entry]:
         if (
             level
             and not (paragraph.place.boxed or paragraph.place.spare or paragraph.in_contents)
-            and (text := _text(paragraph))
+            and any(map(str.isalnum, text := _text(paragraph)))
         ):
             number = paragraph.item.label if paragraph.item and not paragraph.item.bullet else ""
             entries.append(Entry(level, number, text, paragraph.element))
@@ -167,6 +167,12 @@ def _clear(draft: Draft, paragraphs: Sequence[Element], doomed: set[Element]) ->
         alone = not any(True for way in (True, False) for _ in paragraph.itersiblings(w.p, preceding=way))
         if not (kept or alone or record.ends_section):
             draft.revisions.delete_paragraph(paragraph)
+
+
+def is_counted_on(draft: Draft, stretch: range) -> bool:
+    """Whether deleting these paragraphs would change the automatic numbers of later ones."""
+    lists = [it.item.list_id if it.item and not it.item.bullet else None for it in draft.body.paragraphs]
+    return bool(set(lists[stretch.start : stretch.stop]) & set(lists[stretch.stop :]) - {None})
 
 
 def write_contents(draft: Draft, field: Field | None, typed: Sequence[int], first_heading: int | None) -> int:

@@ -73,14 +73,14 @@ class Formatter:
         self._cascade, self._w, self._package, self._revisions = cascade, cascade.w, package, revisions
         self._styles_reload = package.has_setting("linkStyles")  # Word then takes the styles from its template
 
-    def _holder(self, paragraph: Element) -> Element:
+    def _holder(self, paragraph: Element, source: Paragraph) -> Element:
         """Its pPr, about to be changed."""
         self._package.mark_changed(paragraph)
-        self._revisions.remember(paragraph)
+        self._revisions.remember(paragraph, source.format.properties)
         return properties_of(self._w, paragraph)
 
-    def set_level(self, element: Element, level: int) -> None:
-        properties.write(self._w, self._holder(element), {"outlineLvl": value(val=str(level - 1))})
+    def set_level(self, paragraph: Paragraph, level: int) -> None:
+        properties.write(self._w, self._holder(paragraph.element, paragraph), {"outlineLvl": value(val=str(level - 1))})
 
     def can_keep_look(self, paragraph: Paragraph, mark: Properties, style_id: str) -> bool:
         """A few properties, such as a frame or a text effect, cannot be turned off once a style sets them."""
@@ -96,7 +96,7 @@ class Formatter:
     ) -> RunContext:
         """Make `element`, which is `source` or a part of it, look as `wanted`, in a new style if one is given."""
         w, cascade, table = self._w, self._cascade, source.place.table
-        holder = self._holder(element)
+        holder = self._holder(element, source)
         if style_id is not None:
             properties.write(w, holder, {"pStyle": value(val=style_id) if style_id else None, "outlineLvl": None})
         direct = properties.read(w, holder)
@@ -117,7 +117,7 @@ class Formatter:
         if style_id is not None:
             if self._ignores_styles(source):
                 pinned += [*USUAL_PARAGRAPH, *paragraph_look(wanted)]
-            elif w.child(holder, "pPrChange") is None:  # rejecting that change would take our style away again
+            elif w.child(holder, "pPrChange") is None and not self._revisions.tracking:  # or the style may go again
                 spare = set(paragraph_look(direct))
             # Google Docs writes a line rule without an amount, which LibreOffice takes as single spacing.
             if _has_bare_line_rule(direct):
@@ -154,7 +154,8 @@ class Formatter:
         self, paragraph: Paragraph, run: Element, wanted: Properties, context: RunContext, absorbed: str | None
     ) -> None:
         w, pin = self._w, self._ignores_styles(paragraph)
-        may_remove = not pin and w.child(paragraph.holder, "pPrChange") is None
+        revised = w.child(paragraph.holder, "pPrChange"), w.child(w.child(run, "rPr"), "rPrChange")
+        may_remove = not (pin or self._revisions.tracking) and revised == (None, None)
         direct = properties.read(w, w.child(run, "rPr"))
         frame = {"rStyle": direct.pop("rStyle")} if "rStyle" in direct else {}
         changes: dict[str, Value | None] = {}

@@ -4,6 +4,7 @@ import re
 
 from docstyle.document import TITLE_LEVEL
 from docstyle.word import properties
+from docstyle.word.cascade import Cascade
 from docstyle.word.formatting import USUAL_PARAGRAPH, USUAL_RUN, paragraph_look, paragraph_overrides, run_look, stated
 from docstyle.word.package import Package
 from docstyle.word.properties import Properties, effective, overrides, value
@@ -99,6 +100,9 @@ class HeadingStyles:
             if entries:
                 properties.write(self._w, self._w.ensure(style, name, _STYLE_ORDER), entries)
 
+    def _resolved(self, style_id: str) -> Properties:
+        return Cascade(self._package).resolve_paragraph({"pStyle": value(val=style_id)}, None).properties
+
     def detach(self, style_id: str, *, from_lists: bool = True) -> None:
         """Free a style of what depends on it: styles based on it keep their look, and lists let go of it."""
         w, styles = self._w, self._styles()
@@ -108,7 +112,10 @@ class HeadingStyles:
         own, parent = read_layer(w, style), w.value(style, "basedOn")
         for child_id, child in styles.elements.items():
             if child is not style and w.value(child, "basedOn") == style_id and styles.kind(child_id) == "paragraph":
+                before = self._resolved(child_id)
                 self._write(child, own.under(read_layer(w, child)))
+                # The parent's indents yielded to the child's list, which the child's own would not.
+                self._write(child, Layer(overrides(self._resolved(child_id), before), {}))
                 w.remove(child, "basedOn")
                 if parent:
                     self._set(child, "basedOn", parent)

@@ -5,8 +5,10 @@ from collections.abc import Iterable
 from docstyle import numerals
 from docstyle.editing.numbers import Pattern, References, Scheme
 from docstyle.word import properties, runs
+from docstyle.word.appearance import without
 from docstyle.word.draft import Draft
 from docstyle.word.formatting import properties_of
+from docstyle.word.looks import layout
 from docstyle.word.numbering import LEVELS
 from docstyle.word.properties import Properties, value
 from docstyle.word.styles import heading_level
@@ -55,6 +57,15 @@ def _item(list_id: str, depth: int) -> Properties:
     return {"numPr/numId": value(val=list_id), "numPr/ilvl": value(val=str(depth))}
 
 
+def _with_fixed_spacing(found: Properties) -> Properties:
+    """Automatic space would vanish between two headings once they are items of one list."""
+    for side in ("before", "after"):
+        if f"spacing/{side}Autospacing" in found:
+            amount = str(round(20 * getattr(layout(found), side)))
+            found = without(found, f"spacing/{side}") | {f"spacing/{side}": value(**{side: amount})}
+    return found
+
+
 def fixed_numbers(draft: Draft, lengths: dict[int, int]) -> set[int]:
     """Of paragraphs that open with a number this long, those whose number a list cannot replace."""
     found = set()
@@ -85,9 +96,11 @@ def number(draft: Draft, scheme: Scheme) -> None:
     formatter = draft.formatter()
     for element, (paragraph, appearance, _) in before.items():
         if one := members.get(element):
-            draft.revisions.remember(element)
+            draft.revisions.remember(element, paragraph.format.properties)
             properties.write(draft.w, properties_of(draft.w, element), dict.fromkeys(_item("", 0)))
-            context = formatter.set_paragraph(element, paragraph, appearance | _item(list_id, one.depth))
+            context = formatter.set_paragraph(
+                element, paragraph, _with_fixed_spacing(appearance) | _item(list_id, one.depth)
+            )
             formatter.set_mark(
                 paragraph, next(it.properties for text, it, seen, _ in paragraph.pieces if seen and text), context
             )

@@ -74,7 +74,7 @@ def _in_look(shown: Shown, look: Layer) -> Shown:
 def _looks_of(shown: Shown) -> tuple[object, ...]:
     paragraph = shown.paragraph
     return (
-        shown.appearance,
+        paragraph.format.properties,
         paragraph.item and shown.mark,
         [it[1].properties for it in paragraph.pieces if line_text([it])],
     )
@@ -104,6 +104,8 @@ def redress(draft: Draft, levels: Mapping[int, int], template: Mapping[int, Laye
     if not restyled:
         return 0
     formatter = draft.formatter()
+    for element in restyled:  # as they are now, not as they are to be
+        draft.revisions.remember(element, before[element].paragraph.format.properties)
     for paragraph, _, mark in before.values():  # body text and page headers in a heading style
         if paragraph.element not in restyled and paragraph.format.style_id in draft.styles.defined:
             style_id = paragraph.format.style_id

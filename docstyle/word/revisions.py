@@ -7,7 +7,7 @@ from itertools import count
 
 from docstyle.word import properties
 from docstyle.word.package import Package
-from docstyle.word.properties import PARAGRAPH_ORDER, RUN_ORDER
+from docstyle.word.properties import PARAGRAPH_ORDER, RUN_ORDER, Properties
 from docstyle.word.xml import Element, integer
 
 AUTHOR = "docstyle"
@@ -18,6 +18,7 @@ class Revisions:
         self.tracking = tracking
         self._package, self._w = package, package.names
         self._earlier: dict[Element, Element | None] = {}
+        self._shown: dict[Element, Properties] = {}
         self._breaks: list[tuple[Element, Element]] = []
 
     @cached_property
@@ -36,14 +37,28 @@ class Revisions:
     def _kind(self, owner: Element) -> str:
         return "pPr" if owner.tag == self._w.p else "rPr"
 
-    def remember(self, owner: Element) -> None:
-        """Call before changing the properties of a paragraph, a run, or a paragraph mark (given as its pPr)."""
+    def remember(self, owner: Element, shown: Properties | None = None) -> None:
+        """Call before changing the properties of a paragraph, a run, or a paragraph mark (given as its pPr).
+
+        `shown` is a paragraph's effective formatting.
+        """
         if self.tracking and owner not in self._earlier:
             self._earlier[owner] = copy.deepcopy(self._w.child(owner, self._kind(owner)))
+            self._shown[owner] = shown or {}
 
-    def divided(self, run: Element, twin: Element) -> None:
-        if run in self._earlier:
-            self._earlier[twin] = copy.deepcopy(self._earlier[run])
+    def _completed(self, earlier: Element, shown: Properties) -> Element:
+        """Rejecting in LibreOffice sets a side that is not stated to zero, so inherited ones are spelled out."""
+        direct = properties.read(self._w, earlier)
+        for sides in (("spacing/before", "spacing/after"), ("ind/left", "ind/right", "ind/firstLine")):
+            if any(key.startswith(sides[0].partition("/")[0]) for key in direct):
+                inherited: Properties = {key: shown[key] for key in sides if key in shown and key not in direct}
+                properties.write(self._w, earlier, inherited)
+        return earlier
+
+    def divided(self, owner: Element, twin: Element) -> None:
+        """Both parts of a run or paragraph go back to the same properties."""
+        if owner in self._earlier:
+            self._earlier[twin], self._shown[twin] = copy.deepcopy(self._earlier[owner]), self._shown[owner]
 
     def replaced_break(self, paragraph: Element, run: Element) -> None:
         """The paragraph's mark now stands for the break in `run`, a detached copy."""
@@ -97,7 +112,9 @@ class Revisions:
             # An earlier revision already holds the properties to go back to.
             if w.child(now, kind + "Change") is None and properties.read(w, now) != properties.read(w, earlier):
                 now = w.ensure(owner, kind, PARAGRAPH_ORDER if owner.tag == w.pPr else (w.math + "rPr", kind, "*"))
-                w.add(self._new(now, kind + "Change"), kind).extend(() if earlier is None else earlier)
+                w.add(self._new(now, kind + "Change"), kind).extend(
+                    () if earlier is None else self._completed(earlier, self._shown[owner])
+                )
                 w.remove(now[-1][0], "rPr", "sectPr", "ins", "del", "moveFrom", "moveTo")
         for paragraph, run in self._breaks:
             paragraph.append(run)

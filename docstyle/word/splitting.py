@@ -74,7 +74,7 @@ class Splitter:
         gone = [first.makeelement(w.r) for _ in breaks]
         for run, piece, run_holder in zip(gone, breaks, run_holders, strict=True):
             run.extend(copy.deepcopy(part) for part in (run_holder, piece[3]) if part is not None)
-        elements = [first, *reversed([_cut(w, first, piece[3]) for piece in reversed(breaks)])]
+        elements = [first, *reversed([_cut(w, first, piece[3], revisions) for piece in reversed(breaks)])]
         parts, wanted = list[Part](), appearance
         for element, piece, run_holder, run in zip(elements, breaks, run_holders, gone, strict=False):
             revisions.replaced_break(element, run)
@@ -89,7 +89,7 @@ class Splitter:
         return [*parts, Part(elements[-1], wanted, None)], cuts
 
 
-def _cut(w: Names, paragraph: Element, at: Element) -> Element:
+def _cut(w: Names, paragraph: Element, at: Element, revisions: Revisions) -> Element:
     """Remove the break `at`, and move all that follows it to a new paragraph."""
     moved, node = None, at
     while node is not paragraph:
@@ -99,6 +99,8 @@ def _cut(w: Names, paragraph: Element, at: Element) -> Element:
         content = [*([] if moved is None else [moved]), *node.itersiblings()]
         settings = [copy.deepcopy(child) for child in parent[:1] if child.tag in (w.pPr, w.rPr, w.smartTagPr)]
         twin.extend([*settings, *content])
+        for original, duplicate in zip([parent, *parent[:1]], [twin, *settings], strict=False):
+            revisions.divided(original, duplicate)
         moved, node = twin if content or parent is paragraph else None, parent
     run = at.getparent()
     assert moved is not None and run is not None

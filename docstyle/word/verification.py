@@ -5,6 +5,7 @@ from typing import NamedTuple
 
 from docstyle.errors import DocstyleError
 from docstyle.word.appearance import appearances, without
+from docstyle.word.looks import layout
 from docstyle.word.paragraphs import Body, Paragraph
 from docstyle.word.properties import Properties
 from docstyle.word.splitting import Part
@@ -45,7 +46,11 @@ def _characters(shown: Shown) -> list[tuple[str, Properties]]:
 def _retyped_difference(old: Shown, new: Shown) -> str | None:
     if _characters(old) != _characters(new):
         return "text, number or character formatting"
-    return "paragraph formatting" if without(old.appearance, "numPr/") != without(new.appearance, "numPr/") else None
+    sides = [
+        (layout(it.appearance), without(it.appearance, "numPr/", "spacing/before", "spacing/after"))
+        for it in (old, new)
+    ]
+    return "paragraph formatting" if sides[0] != sides[1] else None
 
 
 def _difference(old: Shown, parts: list[Part], new: list[Shown], redressed: bool) -> str | None:

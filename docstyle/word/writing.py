@@ -124,7 +124,7 @@ def _restyle(draft: Draft, levels: dict[Element, int]) -> dict[Element, str]:
     set_styles(draft, formatter, restyled)
     direct = {one: level for one, level in levels.items() if one not in restyled and level != TITLE_LEVEL}
     for element, level in direct.items():
-        formatter.set_level(element, DEEPEST_LEVEL + 1 if level == BODY_LEVEL else level)
+        formatter.set_level(draft.shown[element].paragraph, DEEPEST_LEVEL + 1 if level == BODY_LEVEL else level)
     if restyled or direct:
         draft.check(Intent())
     return {element: note for element, note in notes.items() if levels[element] != BODY_LEVEL}
