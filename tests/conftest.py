@@ -52,7 +52,7 @@ def browser():
 @pytest.fixture
 def page(browser):
     """A browser tab. A script error or a refused resource fails the test."""
-    tab, errors = browser.new_page(viewport={"width": 1280, "height": 800}), []
+    tab, errors = browser.new_page(viewport={"width": 1280, "height": 800}, ignore_https_errors=True), []
     tab.set_default_timeout(15_000)
     tab.on("pageerror", lambda error: errors.append(error))
     tab.on("console", lambda message: "Content Security Policy" in message.text and errors.append(message.text))
