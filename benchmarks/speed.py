@@ -8,6 +8,7 @@ import tempfile
 import time
 import zipfile
 from collections.abc import Callable
+from functools import partial
 from pathlib import Path
 
 os.environ.pop("PYTHONDONTWRITEBYTECODE", None)
@@ -57,11 +58,17 @@ def main() -> None:
     print(f"library outline / unzip and parse, time: {outline / seconds(lambda: list(map(parse, paths))):.1f}")
     print(f"library restyle / outline, time: {restyle / outline:.1f}")
     small, large = (
-        docx(*report(names=[f"Part {n} of the survey" for n in range(size // 3)])) for size in (10**4, 10**5)
+        docx(*report(names=[f"{n // 90 + 1}.{n % 90 + 1} Survey of the banks" for n in range(size // 3)]))
+        for size in (10**4, 10**5)
     )
-    for call in (docstyle.outline, docstyle.restyle):
+    finished = partial(docstyle.restyle, toc=True, numbering=True, uniform=True, track_changes=True)
+    for name, call in {
+        "outline": docstyle.outline,
+        "restyle": docstyle.restyle,
+        "restyle with options": finished,
+    }.items():
         ratio = seconds(lambda: call(large)) / seconds(lambda: call(small), 2)  # noqa: B023 (called at once)
-        print(f"{call.__name__} of 100,000 paragraphs / 10,000, time: {ratio:.1f}")
+        print(f"{name} of 100,000 paragraphs / 10,000, time: {ratio:.1f}")
 
 
 if __name__ == "__main__":

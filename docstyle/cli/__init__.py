@@ -14,7 +14,7 @@ from docstyle.errors import DocstyleError
 
 DIFFERENT, FAILED = 1, 3  # exit statuses; click gives 2 for wrong usage
 
-_COMMANDS = ("restyle", "outline", "review", "diff", "log", "git-setup", "features", "train", "evaluate")
+_COMMANDS = ("restyle", "outline", "review", "diff", "log", "git-setup", "plugin", "features", "train", "evaluate")
 _FOR_GIT = ("git-diff", "git-text")
 
 
