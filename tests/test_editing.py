@@ -67,6 +67,7 @@ def test_an_outline_of_format_version_1_opens():
         (('"2. Findings", "level": 1, "paragraph": 4', '"1. Summary", "level": 1, "paragraph": 2'), "twice"),
         (("Harbour", "River"), "the title"),
         (('"version": 1', '"version": 2'), "format version 2"),
+        (('"version": 1', '"version": "1"'), '"version" is not a whole number'),
         (("}]", "},]"), "o.json: line 1 is not valid JSON"),
     ],
 )

@@ -91,7 +91,7 @@ class Finder:
         text, paragraph, line = _tidy(given["text"]), given.get("paragraph"), given.get("line")
         name, places = f'{name} ("{text[:60]}")', self.places(text)
         if not _is_count(level := given.get("level")) or level not in range(1, DEEPEST_LEVEL + 1):
-            raise DocstyleError(f'{name} needs a "level" from 1 to {DEEPEST_LEVEL}; correct it')
+            raise DocstyleError(f'{name} needs a "level" that is a whole number from 1 to {DEEPEST_LEVEL}; correct it')
         if paragraph is not None:
             places = [
                 place for place in places if place[0] == paragraph and (place[1] is None or line in (None, place[1]))
@@ -108,7 +108,9 @@ class Finder:
         return Entry(self._text(*places[0]), *places[0], level)
 
     def headings(self, record: Mapping[str, Any]) -> tuple[Entry, ...]:
-        if (version := record.get("version", OUTLINE_VERSION)) != OUTLINE_VERSION:
+        if not _is_count(version := record.get("version", OUTLINE_VERSION)):
+            raise DocstyleError(f'the outline\'s "version" is not a whole number; set it to {OUTLINE_VERSION}')
+        if version != OUTLINE_VERSION:
             raise DocstyleError(f"the outline has format version {version}; upgrade docstyle")
         if not isinstance(record.get("headings"), list):
             raise DocstyleError('the outline has no list of "headings"; start from the output of outline --json')
