@@ -13,7 +13,7 @@ from hypothesis import strategies as st
 
 import docstyle
 from docstyle import DocstyleError
-from docstyle.word import containers, libreoffice, paragraphs
+from docstyle.word import containers, libreoffice
 from tests import witnesses
 from tests.building import PROSE, RELATIONSHIPS, W, docx, p, parts_of, report, zipped
 from tests.conftest import SAMPLES
@@ -191,12 +191,19 @@ def test_bad_input_gets_one_line_and_no_output(run, tmp_path, cause):
 
 
 @pytest.mark.parametrize(
-    ("module", "limit", "cause"), [(containers, "MAX_TAGS", "XML tags"), (paragraphs, "MAX_PARAGRAPHS", "paragraphs")]
+    ("limit", "paragraph", "cause"),
+    [
+        ("MAX_TAGS", p(PROSE), "XML tags"),
+        ("MAX_PARAGRAPHS", p(PROSE), "paragraphs"),
+        ("MAX_PARAGRAPHS", "<w:p>", "paragraphs"),  # never closed: parsing would call it damaged
+        ("MAX_PARAGRAPHS", f'<x:p xmlns:x="{W}"/>', "paragraphs"),
+    ],
+    ids=["tags", "paragraphs", "before parsing", "another prefix"],
 )
-def test_too_much_content_is_refused(monkeypatch, module, limit, cause):
-    monkeypatch.setattr(module, limit, 100)
+def test_too_much_content_is_refused(monkeypatch, limit, paragraph, cause):
+    monkeypatch.setattr(containers, limit, 100)
     with pytest.raises(DocstyleError, match=f"more than 100 {cause}"):
-        docstyle.outline(docx(*[p(PROSE)] * 101))
+        docstyle.outline(docx(*[paragraph] * 101))
 
 
 @given(st.integers(0, 2**32))
