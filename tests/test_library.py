@@ -4,6 +4,7 @@ from concurrent.futures import ThreadPoolExecutor
 
 import docx
 import pytest
+import threadpoolctl
 
 import docstyle
 from tests.conftest import SAMPLES
@@ -50,6 +51,15 @@ def test_errors_name_the_file(tmp_path):
 def test_a_file_in_text_mode_is_refused():
     with REPORT.open() as text, pytest.raises(docstyle.DocstyleError, match="text mode"):
         docstyle.outline(text)
+
+
+def test_the_callers_blas_threads_are_left_as_they_were():
+    docstyle.outline(REPORT)
+    blas = threadpoolctl.ThreadpoolController().select(user_api="blas")
+    with blas.limit(limits=2), ThreadPoolExecutor(4) as pool:
+        before = blas.info()
+        list(pool.map(docstyle.outline, [REPORT] * 40))
+        assert blas.info() == before
 
 
 def test_threads_agree():

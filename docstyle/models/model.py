@@ -1,15 +1,19 @@
 """A heading model, and the few lines of numpy that run it."""
 
+import threading
 from dataclasses import dataclass, field
 from typing import TypeAlias
 
 import numpy as np
 from numpy.typing import NDArray
+from threadpoolctl import ThreadpoolController
 
 from docstyle.headings.tables import Floats, Table
 from docstyle.models.house import House
 
 _ROWS_AT_ONCE = 8192
+_THREAD_POOLS = ThreadpoolController()
+_LIMITING = threading.Lock()  # the limit is process-wide, so overlapping calls would restore each other's
 
 
 def softmax(scores: Floats) -> Floats:
@@ -30,7 +34,9 @@ class Network:
         if table.names != self.inputs:
             values = values[:, [table.names.index(name) for name in self.inputs]]
         starts = range(0, max(len(values), 1), _ROWS_AT_ONCE)
-        return np.concatenate([self._run(values[start : start + _ROWS_AT_ONCE]) for start in starts])
+        # On a busy machine, BLAS threads wait for one another far longer than these small products take.
+        with _LIMITING, _THREAD_POOLS.limit(limits=1, user_api="blas"):
+            return np.concatenate([self._run(values[start : start + _ROWS_AT_ONCE]) for start in starts])
 
     def _run(self, values: Floats) -> Floats:
         for index, layer in enumerate(self.layers):
