@@ -101,6 +101,18 @@ def test_repair_mends_misuse_and_keeps_looks_and_numbers():
     assert looks(after) == looks(MISUSED)
 
 
+def test_repair_does_not_leave_a_title_in_a_heading_style_below_its_sections():
+    title = p("Annual Report of the River Trust", "", "<pStyle Heading2/><jc center/>")
+    sections = [
+        it for name in ("Background", "Survey", "Costs") for it in (p(name, "", "<pStyle Heading3/>"), p(PROSE))
+    ]
+    before = docx(title, *sections, styles=style("heading 2", "<b/><sz 48/>") + style("heading 3", "<b/><sz 28/>"))
+    after = docstyle.restyle(before, repair=True).data
+    assert [block.markup.style for block in read(after).blocks][:2] == ["title", "heading 1"]
+    assert looks(after) == looks(before)
+    assert not docstyle.restyle(before).changed
+
+
 def test_check_lists_fake_and_misused_headings_with_their_place(run):
     Path("a.docx").write_bytes(MISUSED)
     result = run("restyle", "a.docx", "--check")

@@ -103,9 +103,9 @@ def from_model(
         for index, level in empty.items()
     ]
     if not any(block.markup.style == "title" for block in lines.values()):
-        # A title is not worth splitting a paragraph for.
-        whole = [index for index, line in outline.title_lines if line is None and not lines[index].markup.level]
-        plan += _titles(document, whole)
+        # A title is not worth splitting a paragraph for. In a heading style, it would clash with repaired levels.
+        whole = [index for index, line in outline.title_lines if line is None]
+        plan += _titles(document, [index for index in whole if repair or not lines[index].markup.level])
     return plan
 
 
