@@ -67,7 +67,7 @@ def main() -> None:
         "restyle": docstyle.restyle,
         "restyle with options": finished,
     }.items():
-        ratio = seconds(lambda: call(large)) / seconds(lambda: call(small), 2)  # noqa: B023 (called at once)
+        ratio = seconds(partial(call, large), 2) / seconds(partial(call, small), 2)
         print(f"{name} of 100,000 paragraphs / 10,000, time: {ratio:.1f}")
 
 
