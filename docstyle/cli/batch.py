@@ -23,6 +23,7 @@ paths_argument = click.argument(
 )
 model_option = click.option("--model", default="default", metavar="NAME_OR_FILE", help="The model to use.")
 json_option = click.option("--json", "as_json", is_flag=True, help="Print one JSON object for each input.")
+force_option = click.option("--force", is_flag=True, help="Replace an existing output that differs.")
 jobs_option = click.option(
     "-j", "--jobs", type=click.IntRange(min=1), metavar="N", help="Workers; by default up to one for each core."
 )

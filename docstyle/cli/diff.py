@@ -19,7 +19,7 @@ from docstyle.cli.printing import json_line, printable
 @click.option("--json", "as_json", is_flag=True, help="Print one JSON object.")
 @click.option("--html", is_flag=True, help="Print a page with the two versions side by side.")
 @click.option("-o", "--output", type=click.Path(path_type=Path, dir_okay=False), help="Write to this file.")
-@click.option("--force", is_flag=True, help="Replace an existing output that differs.")
+@batch.force_option
 @click.option("--exit-code", is_flag=True, help="Exit with 1 if anything but formatting changed.")
 @click.option("--color/--no-color", default=None, help="By default, colour is used in a terminal.")
 @batch.model_option

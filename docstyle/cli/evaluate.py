@@ -92,7 +92,7 @@ def _models(
 @click.option("--reliability", is_flag=True, help="Also show how often each confidence is right.")
 @click.option("--classes", is_flag=True, help="Also show Weka's summary of sections, subsections and content.")
 @click.option("--predictions", type=click.Path(path_type=Path, dir_okay=False), help="Write the outlines here as JSON.")
-@teaching.force_option
+@batch.force_option
 @click.option("--json", "as_json", is_flag=True, help="Print one JSON object for each row.")
 @batch.jobs_option
 def command(

@@ -7,14 +7,14 @@ from pathlib import Path
 import click
 
 from docstyle import files
-from docstyle.cli import FAILED, teaching
+from docstyle.cli import FAILED, batch, teaching
 
 
 @click.command("features")
 @teaching.paths_argument
 @teaching.labels_option
 @click.option("-o", "--output", type=click.Path(path_type=Path, dir_okay=False), help="An .arff or .csv file.")
-@teaching.force_option
+@batch.force_option
 def command(paths: tuple[Path, ...], labels: Path | None, output: Path | None, force: bool) -> None:
     """Write the paper's eight features of every element; by default as ARFF, to standard output.
 

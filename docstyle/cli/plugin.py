@@ -36,7 +36,7 @@ def command() -> None:
 @command.command()
 @click.option("-o", "--output", type=click.Path(path_type=Path, dir_okay=False), help="By default, docstyle.oxt.")
 @click.option("--install", is_flag=True, help="Install it in LibreOffice.")
-@click.option("--force", is_flag=True, help="Replace an existing output that differs.")
+@batch.force_option
 def libreoffice(output: Path | None, install: bool, force: bool) -> None:
     """Build the Writer extension, which calls this installation of docstyle."""
     from docstyle.plugins import libreoffice as extension

@@ -102,7 +102,7 @@ def finishing_options(command: Callable[..., None]) -> Callable[..., None]:
     "--out-dir", type=click.Path(path_type=Path, file_okay=False), help="Write results here, under their own names."
 )
 @click.option("--in-place", is_flag=True, help="Replace each input.")
-@click.option("--force", is_flag=True, help="Replace an existing output that differs.")
+@batch.force_option
 @click.option("--outline", type=click.Path(path_type=Path, dir_okay=False), help="Apply this edited outline --json.")
 @click.option("--repair", is_flag=True, help="Also mend misused heading styles, and wrong or skipped levels.")
 @finishing_options

@@ -18,7 +18,6 @@ if TYPE_CHECKING:
 
 paths_argument = click.argument("paths", metavar="[PATH]...", nargs=-1, type=click.Path(path_type=Path))
 labels_option = click.option("--labels", type=click.Path(path_type=Path), help="A labels file, in place of documents.")
-force_option = click.option("--force", is_flag=True, help="Replace an existing output that differs.")
 
 
 def method_options(command: Callable[..., None]) -> Callable[..., None]:

@@ -7,7 +7,7 @@ from typing import Any
 import click
 
 from docstyle import files
-from docstyle.cli import FAILED, teaching
+from docstyle.cli import FAILED, batch, teaching
 from docstyle.cli.printing import counted, one_line
 
 
@@ -18,7 +18,7 @@ from docstyle.cli.printing import counted, one_line
     "-o", "--output", required=True, type=click.Path(path_type=Path, dir_okay=False), help="The model file to write."
 )
 @teaching.method_options
-@teaching.force_option
+@batch.force_option
 def command(paths: tuple[Path, ...], labels: Path | None, output: Path, force: bool, **options: Any) -> None:
     """Teach a model your house conventions, or fit a new one.
 

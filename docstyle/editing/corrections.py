@@ -3,6 +3,7 @@
 import json
 import re
 from collections.abc import Iterator, Mapping
+from itertools import pairwise
 from pathlib import Path
 from typing import Any, NamedTuple, TypeGuard
 
@@ -116,7 +117,7 @@ class Finder:
             raise DocstyleError('the outline has no list of "headings"; start from the output of outline --json')
         entries = [self.entry(given, f"heading {number}") for number, given in enumerate(record["headings"], 1)]
         entries.sort(key=lambda entry: (entry.paragraph, -1 if entry.line is None else entry.line))
-        for one, other in zip(entries, entries[1:], strict=False):  # noqa: RUF007
+        for one, other in pairwise(entries):
             if one.paragraph == other.paragraph and one.line in (None, other.line):
                 raise DocstyleError(f'the outline lists "{other.text[:60]}" twice; remove one')
         return tuple(entries)

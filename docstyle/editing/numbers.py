@@ -93,11 +93,11 @@ def _breach(one: Typed, expected: tuple[int, ...]) -> str:
     return f"{one.label} (paragraph {one.paragraph}) {what}, where {wanted} is due, so level {one.level} stays typed"
 
 
-def _candidates(blocks: Sequence[Block], levels: Mapping[int, int]) -> list[Typed]:
+def _candidates(blocks: Sequence[Block], numbers: Sequence[Number | None], levels: Mapping[int, int]) -> list[Typed]:
     """The typed numbers that have their level's commonest pattern. Others, such as an appendix's, stay typed."""
     numbered = [
         (block, levels[block.paragraph], number)
-        for block, number in zip(blocks, sequences([block.text for block in blocks]).numbers, strict=True)
+        for block, number in zip(blocks, numbers, strict=True)
         if number and not number.is_all_of(block.text) and not block.boxed and not block.item
     ]
     shifts = Counter(len(number.values) - level for _, level, number in numbered)
@@ -115,7 +115,8 @@ def _candidates(blocks: Sequence[Block], levels: Mapping[int, int]) -> list[Type
 
 def scheme(blocks: Sequence[Block], levels: Mapping[int, int], untouchable: set[int]) -> Scheme:
     """`blocks` are the headings' first lines, and `levels` has each one's level by its paragraph."""
-    members = [one for one in _candidates(blocks, levels) if one.paragraph not in untouchable]
+    numbers = sequences([block.text for block in blocks]).numbers
+    members = [one for one in _candidates(blocks, numbers, levels) if one.paragraph not in untouchable]
     if members and any(block.number for block in blocks):
         return Scheme({}, {}, [], ["some headings already have automatic numbers, so the typed ones stay typed"])
     notes = []
@@ -131,7 +132,7 @@ def scheme(blocks: Sequence[Block], levels: Mapping[int, int], untouchable: set[
         ]
         if above != list(pattern.kinds) and set(pattern.kinds) != {"1"}:
             return Scheme({}, {}, [], [*notes, "the levels' numbers are of kinds that one list cannot show together"])
-    if members and (left := sum(bool(it) for it in sequences([block.text for block in blocks]).numbers) - len(members)):
+    if members and (left := sum(map(bool, numbers)) - len(members)):
         notes.append(f"{left} of the headings' numbers stay typed")
     return Scheme(patterns, _starts(members), members, notes)
 

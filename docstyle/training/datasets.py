@@ -71,22 +71,21 @@ def load_arff(path: Path) -> Dataset:
     return Dataset(found.relation, ATTRIBUTES, np.column_stack(columns))
 
 
+def _cell(value: float, names: Sequence[str] | None) -> object:
+    if math.isnan(value):
+        return None
+    if not names:
+        return value
+    return bool(value) if len(names) == 2 else names[int(value)]
+
+
 def _records(examples: Sequence[Example]) -> Iterator[list[object]]:
     for example in examples:
         found = elements(example.document)
         for block, row in zip(
             found.blocks, np.column_stack([found.values, classes(example, found)]).tolist(), strict=True
         ):
-            cells = [
-                None
-                if math.isnan(value)
-                else value
-                if not names
-                else bool(value)
-                if len(names) == 2
-                else names[int(value)]
-                for value, (_, names) in zip(row, ATTRIBUTES, strict=True)
-            ]
+            cells = [_cell(value, names) for value, (_, names) in zip(row, ATTRIBUTES, strict=True)]
             text = "[table]" if block.cell else block.shown or "[picture]"
             yield [example.name, block.paragraph, block.line, text, *cells]
 

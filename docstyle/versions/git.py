@@ -26,8 +26,8 @@ def _git(*words: str, folder: Path | None = None, check: bool = True) -> bytes:
     return done.stdout
 
 
-def _text(*words: str, check: bool = True) -> str:
-    return os.fsdecode(_git(*words, check=check)).removesuffix("\n")
+def _text(*words: str, folder: Path | None = None, check: bool = True) -> str:
+    return os.fsdecode(_git(*words, folder=folder, check=check)).removesuffix("\n")
 
 
 def _attributes_file(everywhere: bool) -> Path:
@@ -94,5 +94,5 @@ def commits(path: Path) -> list[Commit]:
 
 def content(path: Path, commit: Commit) -> bytes:
     """As a checkout would have it, so through Git LFS and other filters."""
-    top = Path(os.fsdecode(_git("rev-parse", "--show-toplevel", folder=path.parent)).removesuffix("\n"))
+    top = Path(_text("rev-parse", "--show-toplevel", folder=path.parent))
     return _git("cat-file", "--filters", f"{commit.id}:{commit.path}", folder=top)

@@ -61,10 +61,10 @@ def compare_lines(old: Sequence[str], new: Sequence[str]) -> tuple[Passage, ...]
         left, right = "\n".join(a), "\n".join(b)
         spans = compare_words(left, right) if a and b else ()
         kept = sum(len(span.text) for span in spans if span.op == "equal")
-        if kept > _SHARE_KEPT * min(len(left), len(right)) or len(a) == len(b) == 1:
-            passages.append(
-                spans if kept > _SHARE_KEPT * min(len(left), len(right)) else tuple(_replacement(left, right))
-            )
+        if kept > _SHARE_KEPT * min(len(left), len(right)):
+            passages.append(spans)
+        elif len(a) == len(b) == 1:
+            passages.append(tuple(_replacement(left, right)))
         else:
             passages += [*((Span("delete", line),) for line in a), *((Span("insert", line),) for line in b)]
     return tuple(passages)
