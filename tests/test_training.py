@@ -136,7 +136,7 @@ def test_a_bad_label_is_named(run, line, message):
     assert message in result.stderr
 
 
-EMBEDDED = storage.EMBEDDED["default"].read_bytes()
+EMBEDDED = storage.HEADINGS.path("default").read_bytes()
 
 
 def model_with(name, edit):

@@ -5,6 +5,7 @@ import io
 import os
 import sys
 from importlib import import_module
+from itertools import pairwise
 from typing import Any
 
 import click
@@ -16,6 +17,14 @@ DIFFERENT, FAILED = 1, 3  # exit statuses; click gives 2 for wrong usage
 
 _COMMANDS = ("restyle", "outline", "review", "diff", "log", "git-setup", "plugin", "features", "train", "evaluate")
 _FOR_GIT = ("git-diff", "git-text")
+_TASKS: tuple[str, ...] = ()  # besides headings
+
+task_option = click.option(
+    "--task",
+    type=click.Choice(["headings", *_TASKS]),
+    expose_value=False,
+    help="What the model finds; headings by default. Each has its own --help.",
+)
 
 
 class _Commands(click.Group):
@@ -25,6 +34,18 @@ class _Commands(click.Group):
     def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
         known = cmd_name in _COMMANDS + _FOR_GIT
         return import_module(f"docstyle.cli.{cmd_name.replace('-', '_')}").command if known else None
+
+    def resolve_command(
+        self, ctx: click.Context, args: list[str]
+    ) -> tuple[str | None, click.Command | None, list[str]]:
+        """`train` and `evaluate` are another command, with options of its own, for each `--task`."""
+        name, command, rest = super().resolve_command(ctx, args)
+        if name in ("train", "evaluate"):
+            words = [part for word in rest for part in word.split("=", 1)]
+            for task in _TASKS:
+                if ("--task", task) in pairwise(words):
+                    command = import_module(f"docstyle.cli.{name}_{task}").command
+        return name, command, rest
 
     def invoke(self, ctx: click.Context) -> Any:
         try:

@@ -11,7 +11,7 @@ from typing import TYPE_CHECKING, Any
 import click
 
 from docstyle import files
-from docstyle.cli import FAILED, batch, teaching
+from docstyle.cli import FAILED, batch, task_option, teaching
 from docstyle.cli.outline import record
 from docstyle.cli.printing import complain, json_line, one_line
 from docstyle.errors import about, require
@@ -85,6 +85,7 @@ def _models(
 
 @click.command("evaluate")
 @teaching.paths_argument
+@task_option
 @teaching.labels_option
 @teaching.method_options
 @click.option("--cross-validate", is_flag=True, help="Score what train would make, on documents that it has not seen.")

@@ -7,12 +7,13 @@ from typing import Any
 import click
 
 from docstyle import files
-from docstyle.cli import FAILED, batch, teaching
+from docstyle.cli import FAILED, batch, task_option, teaching
 from docstyle.cli.printing import counted, one_line
 
 
 @click.command("train")
 @teaching.paths_argument
+@task_option
 @teaching.labels_option
 @click.option(
     "-o", "--output", required=True, type=click.Path(path_type=Path, dir_okay=False), help="The model file to write."
