@@ -208,7 +208,7 @@ def test_a_missing_file_and_an_empty_folder_exit_with_3(run):
     assert [run("restyle", name).exit_code for name in ("missing.docx", "empty")] == [3, 3]
 
 
-def dying(task):
+def dying(task, as_json):
     if task.path.name == "fatal":
         os._exit(1)
     return batch.Report(task.path.name)
@@ -216,7 +216,7 @@ def dying(task):
 
 def test_a_worker_that_dies_costs_one_file(capsys):
     with pytest.raises(SystemExit):
-        batch.run(dying, [batch.Task(Path(name)) for name in ("a", "b", "fatal", "c")], jobs=2, as_json=False)
+        batch.Batch(()).run(dying, [batch.Task(Path(name)) for name in ("a", "b", "fatal", "c")])
     printed = capsys.readouterr()
     assert printed.out.split() == ["a", "b", "c"]
     assert printed.err.startswith("fatal: ")

@@ -2,43 +2,33 @@
 
 import os
 import sys
-from collections import deque
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Collection, Iterable, Iterator
 from contextlib import contextmanager
-from functools import partial
+from dataclasses import dataclass, fields
+from functools import partial, wraps
+from itertools import chain, islice
 from pathlib import Path
-from typing import NamedTuple
+from typing import Any
 
 import click
 
-from docstyle.cli import FAILED
+from docstyle.batch.tasks import Report as Report
+from docstyle.batch.tasks import Task as Task
+from docstyle.batch.tasks import Work, attempt
+from docstyle.cli import FAILED, inputs
 from docstyle.cli.printing import complain, counted, json_line
 from docstyle.errors import DocstyleError
 
 _FILES_WORTH_A_WORKER = 16
-_QUEUED_PER_WORKER = 16
+_COUNTED_AHEAD = 5_000  # files; a longer run starts before its length is known
+_TIMEOUT = 600  # seconds
 
-paths_argument = click.argument(
-    "paths", metavar="PATH...", nargs=-1, required=True, type=click.Path(path_type=Path, readable=False)
-)
 model_option = click.option("--model", default="default", metavar="NAME_OR_FILE", help="The model to use.")
 json_option = click.option("--json", "as_json", is_flag=True, help="Print one JSON object for each input.")
 force_option = click.option("--force", is_flag=True, help="Replace an existing output that differs.")
 jobs_option = click.option(
     "-j", "--jobs", type=click.IntRange(min=1), metavar="N", help="Workers; by default up to one for each core."
 )
-
-
-class Task(NamedTuple):
-    path: Path
-    output: Path | None = None
-    problem: str | None = None  # known before any work
-
-
-class Report(NamedTuple):
-    text: str = ""
-    changed: bool = False
-    error: DocstyleError | None = None
 
 
 def _print_failure(error: DocstyleError) -> None:
@@ -55,65 +45,85 @@ def failure_as_json(as_json: bool) -> Iterator[None]:
         raise
 
 
-def _attempt(work: Callable[[Task], Report], task: Task) -> Report:
-    try:
-        return Report(error=DocstyleError(task.problem, str(task.path))) if task.problem else work(task)
-    except DocstyleError as error:
-        return Report(error=error)
-    except Exception as error:
-        problem = f"hit a fault in docstyle ({type(error).__name__}: {error}) and was left alone; please report this"
-        return Report(error=DocstyleError(problem, str(task.path)))
+def _cores() -> int:
+    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
 
 
-def _in_parallel(work: Callable[[Task], Report], tasks: Sequence[Task], workers: int) -> Iterator[Report]:
-    from concurrent.futures import BrokenExecutor, Future, ProcessPoolExecutor
+@dataclass(frozen=True)
+class Batch:
+    """The files of a command, and how to go through them."""
 
-    done, alone = 0, False
-    while done < len(tasks):
-        # When a worker dies, the first unfinished file is tried by itself, to learn whether it was the cause.
-        remaining = tasks[done : done + 1] if alone else tasks[done:]
-        pool = ProcessPoolExecutor(1 if alone else workers)
-        queue: deque[Future[Report]] = deque()
-        try:
-            for count, task in enumerate(remaining, 1):
-                queue.append(pool.submit(work, task))
-                while queue and (len(queue) > workers * _QUEUED_PER_WORKER or count == len(remaining)):
-                    yield queue.popleft().result()
-                    done += 1
-            alone = False
-        except BrokenExecutor:
-            if alone:
-                yield Report(
-                    error=DocstyleError(
-                        "ended its worker, perhaps for lack of memory; try it alone", str(tasks[done].path)
-                    )
-                )
-                done += 1
-            alone = not alone
-        finally:
-            pool.shutdown(cancel_futures=True)
+    paths: tuple[Path, ...]
+    as_json: bool = False
+    jobs: int | None = None
+    timeout: float | None = None
+
+    def each(self, work: Callable[..., Report], suffixes: Collection[str], **options: Any) -> bool:
+        """`run` on the files that were named, and on those in folders that have one of `suffixes`."""
+        tasks = (Task(item.path, problem=item.problem) for item in inputs.gather(self.paths, suffixes))
+        return self.run(work, tasks, **options)
+
+    def run(self, work: Callable[..., Report], tasks: Iterable[Task], **options: Any) -> bool:
+        """Print `work(task, as_json=..., **options)` for every task. Exits if any failed; else, whether any changed.
+
+        `work` is a module's function and the options are plain values, since they go to other processes. A model or
+        any other file among the options is given by its name or path.
+        """
+        rest = iter(tasks)
+        first = list(islice(rest, _COUNTED_AHEAD))
+        reports = self._reports(partial(work, as_json=self.as_json, **options), chain(first, rest), first)
+        return self._print(reports, len(first) if len(first) < _COUNTED_AHEAD else None)
+
+    def _reports(self, work: Work, tasks: Iterable[Task | Report], first: list[Task]) -> Iterator[Report]:
+        if len(first) == 1 and not self.timeout and first[0].path.suffix.lower() != ".pdf":  # PDFium may crash
+            return (task if isinstance(task, Report) else attempt(work, task) for task in tasks)
+        from docstyle.batch.workers import in_workers
+
+        count = self.jobs or max(1, min(_cores(), len(first) // _FILES_WORTH_A_WORKER))
+        return in_workers(work, tasks, count, self.timeout or _TIMEOUT)
+
+    def _print(self, reports: Iterator[Report], length: int | None) -> bool:
+        total, failures, changed, with_bar = 0, 0, False, length != 1 and sys.stderr.isatty()
+        with click.progressbar(reports, length, file=sys.stderr, show_pos=True, hidden=not with_bar) as bar:
+            for report in bar:
+                if with_bar:
+                    click.echo("\r\033[K", nl=False, err=True)
+                total += 1
+                changed |= report.changed
+                if report.error is None:
+                    click.echo(report.text)
+                    continue
+                failures += 1
+                complain(str(report.error))
+                if self.as_json:
+                    _print_failure(report.error)
+        if failures:
+            if total > 1:
+                complain(f"{failures} of {counted(total, 'file')} could not be processed")
+            sys.exit(FAILED)
+        return changed
 
 
-def run(work: Callable[[Task], Report], tasks: Sequence[Task], *, jobs: int | None, as_json: bool) -> bool:
-    """Print every report. Exits if any file failed; otherwise returns whether any changed."""
-    attempt = partial(_attempt, work)
-    workers = min(jobs or min(os.cpu_count() or 1, len(tasks) // _FILES_WORTH_A_WORKER), len(tasks))
-    reports = _in_parallel(attempt, tasks, workers) if workers > 1 else map(attempt, tasks)
-    failures, changed, with_bar = 0, False, len(tasks) > 1 and sys.stderr.isatty()
-    with click.progressbar(reports, len(tasks), file=sys.stderr, show_pos=True, hidden=not with_bar) as bar:
-        for report in bar:
-            if with_bar:
-                click.echo("\r\033[K", nl=False, err=True)
-            changed |= report.changed
-            if report.error is None:
-                click.echo(report.text)
-                continue
-            failures += 1
-            complain(str(report.error))
-            if as_json:
-                _print_failure(report.error)
-    if failures:
-        if len(tasks) > 1:
-            complain(f"{failures} of {counted(len(tasks), 'file')} could not be processed")
-        sys.exit(FAILED)
-    return changed
+def options(command: Callable[..., None]) -> Callable[..., None]:
+    """Give a command PATH... and the options of a batch. It receives them all as its first argument, a `Batch`."""
+
+    @wraps(command)
+    def with_batch(**given: Any) -> None:
+        command(Batch(**{field.name: given.pop(field.name) for field in fields(Batch)}), **given)
+
+    decorated: Callable[..., None] = with_batch
+    for option in (
+        click.option(
+            "--timeout",
+            type=click.FloatRange(min=0, min_open=True),
+            metavar="SECONDS",
+            help=f"Give a file up after this long; {_TIMEOUT} in a batch.",
+        ),
+        jobs_option,
+        json_option,
+        click.argument(
+            "paths", metavar="PATH...", nargs=-1, required=True, type=click.Path(path_type=Path, readable=False)
+        ),
+    ):
+        decorated = option(decorated)
+    return decorated

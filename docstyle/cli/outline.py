@@ -1,13 +1,10 @@
 """docstyle outline"""
 
-from functools import partial
-from pathlib import Path
-
 import click
 
 import docstyle
 from docstyle.cli import batch, inputs
-from docstyle.cli.batch import Report, Task
+from docstyle.cli.batch import Batch, Report, Task
 from docstyle.cli.printing import dim, json_line, label, one_line, printable, tree
 from docstyle.results import OUTLINE_VERSION, Heading, NearMiss, Outline
 
@@ -51,25 +48,15 @@ def _work(task: Task, *, model: str, as_json: bool, markdown: bool, explain: boo
 
 
 @click.command("outline")
-@batch.paths_argument
-@batch.json_option
 @click.option("--markdown", is_flag=True, help="Print the text under its headings.")
 @click.option("--explain", is_flag=True, help="Say why each line is a heading, and show the near misses.")
 @batch.model_option
-@batch.jobs_option
-def command(
-    paths: tuple[Path, ...], as_json: bool, markdown: bool, explain: bool, model: str, jobs: int | None
-) -> None:
+@batch.options
+def command(files: Batch, markdown: bool, explain: bool, model: str) -> None:
     """Show the headings of documents. A PATH is a file or a folder."""
-    if markdown and (as_json or explain):
+    if markdown and (files.as_json or explain):
         raise click.UsageError("--markdown goes with neither --json nor --explain.")
     from docstyle.models.storage import load
 
     load(model)  # a bad model is one error, not one for each file
-    tasks = [Task(item.path, problem=item.problem) for item in inputs.gather(paths)]
-    batch.run(
-        partial(_work, model=model, as_json=as_json, markdown=markdown, explain=explain),
-        tasks,
-        jobs=jobs,
-        as_json=as_json,
-    )
+    files.each(_work, inputs.WORD | {".pdf"}, model=model, markdown=markdown, explain=explain)

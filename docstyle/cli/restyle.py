@@ -1,18 +1,17 @@
 """docstyle restyle"""
 
 import sys
-from collections import Counter
-from collections.abc import Callable
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import asdict
-from functools import partial
 from pathlib import Path
 from typing import Any
 
 import click
 
 import docstyle
+from docstyle.batch.ledger import Ledger
 from docstyle.cli import DIFFERENT, batch, inputs, summaries
-from docstyle.cli.batch import Report, Task
+from docstyle.cli.batch import Batch, Report, Task
 from docstyle.cli.inputs import OUTPUT_MARK, Input, identity
 from docstyle.cli.printing import json_line
 from docstyle.document import DEEPEST_LEVEL
@@ -33,36 +32,50 @@ def _is_converted(item: Input) -> bool:
     return item.path.suffix.lower() in CONVERTED_SUFFIXES
 
 
-def _targets(found: list[Input], out_dir: Path | None) -> dict[Input, Path]:
-    """Beside report.docx, report.doc gives report.doc.restyled.docx."""
-    counts = Counter(identity(target_of(item, out_dir)) for item in found)
-    return {
-        item: target_of(
-            item, out_dir, keep_suffix=_is_converted(item) and counts[identity(target_of(item, out_dir))] > 1
-        )
-        for item in found
-    }
+def _in_place(found: Iterable[Input]) -> Iterator[Task]:
+    refusal = "gives a .docx, so it cannot be restyled in place; leave out --in-place"
+    return (Task(item.path, item.path, item.problem or (refusal if _is_converted(item) else None)) for item in found)
 
 
-def _tasks(found: list[Input], output: Path | None, out_dir: Path | None, in_place: bool) -> list[Task]:
-    """No output may be another input's output, nor, unless that was asked for, any input."""
-    usable = [item for item in found if not item.problem]
-    targets = {item: output or item.path for item in usable} if output or in_place else _targets(usable, out_dir)
-    outputs = {identity(target) for item, target in targets.items() if identity(target) != identity(item.path)}
-    found = [item for item in found if not (item.path.stem.endswith(OUTPUT_MARK) and identity(item.path) in outputs)]
-    sources, claimed, tasks = {identity(item.path) for item in found}, dict[str, Path](), []
-    for item in found:
-        target, problem = targets.get(item), item.problem
-        if in_place and _is_converted(item):
-            problem = "gives a .docx, so it cannot be restyled in place; leave out --in-place"
-        elif target and not in_place:
-            first = claimed.setdefault(identity(target), item.path)
-            if identity(target) in sources:
-                problem = f"its output {target} is an input; choose another output, or use --in-place"
-            elif first != item.path:
-                problem = f"its output {target} is also that of {first}; restyle it separately, with -o"
-        tasks.append(Task(item.path, target, problem))
-    return tasks
+def _elsewhere(found: Iterable[Input], output: Path | None, out_dir: Path | None) -> Iterator[Task]:
+    """No output may be an input, nor another input's output. To know that, all inputs are listed before any work."""
+    with Ledger() as listed, Ledger() as sources, Ledger() as wanted, Ledger() as claimed:
+        marked = set()  # only ever named on the command line, so they are few
+        for number, item in enumerate(found):
+            source, key = identity(item.path), "" if item.problem else identity(output or target_of(item, out_dir))
+            listed[f"{number:012}"] = "\0".join((str(item.path), str(item.relative), item.problem or "", source, key))
+            sources[source] = ""
+            if wanted.claim(key) is not None:
+                wanted[key] = "twice"
+            if item.path.stem.endswith(OUTPUT_MARK):
+                marked.add(source)
+
+        def planned() -> Iterator[tuple[Task, str, str]]:
+            """With the identities of input and output."""
+            for _, entry in listed.items():
+                path, relative, problem, source, key = entry.split("\0")
+                item = Input(Path(path), Path(relative))
+                if problem:
+                    yield Task(item.path, problem=problem), source, key
+                    continue
+                clash = _is_converted(item) and bool(wanted.get(key))  # a.doc beside a.docx: a.doc.restyled.docx
+                target = output or target_of(item, out_dir, keep_suffix=clash)
+                yield Task(item.path, target), source, identity(target) if clash else key
+
+        earlier_outputs = {key for _, source, key in planned() if key in marked and key != source} if marked else set()
+        for task, source, key in planned():
+            if source in earlier_outputs:
+                continue
+            if task.problem:
+                yield task
+            elif sources.get(key) is not None and key not in earlier_outputs:
+                problem = f"its output {task.output} is an input; choose another output, or use --in-place"
+                yield task._replace(problem=problem)
+            elif (first := claimed.claim(key, str(task.path))) is not None:
+                problem = f"its output {task.output} is also that of {first}; restyle it separately, with -o"
+                yield task._replace(problem=problem)
+            else:
+                yield task
 
 
 def _work(task: Task, *, as_json: bool, check: bool, **options: Any) -> Report:
@@ -96,7 +109,6 @@ def finishing_options(command: Callable[..., None]) -> Callable[..., None]:
 
 
 @click.command("restyle")
-@batch.paths_argument
 @click.option("-o", "--output", type=click.Path(path_type=Path, dir_okay=False), help="Write one input's result here.")
 @click.option(
     "--out-dir", type=click.Path(path_type=Path, file_okay=False), help="Write results here, under their own names."
@@ -115,19 +127,16 @@ def finishing_options(command: Callable[..., None]) -> Callable[..., None]:
 )
 @click.option("--dry-run", is_flag=True, help="Show what would change, and write nothing.")
 @click.option("--check", is_flag=True, help="List the faults, write nothing, and exit with 1 if anything would change.")
-@batch.json_option
 @batch.model_option
-@batch.jobs_option
+@batch.options
 def command(
-    paths: tuple[Path, ...],
+    files: Batch,
     output: Path | None,
     out_dir: Path | None,
     in_place: bool,
     force: bool,
     dry_run: bool,
     check: bool,
-    as_json: bool,
-    jobs: int | None,
     **options: Any,
 ) -> None:
     """Give headings real Heading styles, keeping the look.
@@ -136,7 +145,7 @@ def command(
     """
     if sum(map(bool, (output, out_dir, in_place))) > 1:
         raise click.UsageError("Choose one of -o, --out-dir and --in-place.")
-    if output and (len(paths) > 1 or paths[0].is_dir()):
+    if output and (len(files.paths) > 1 or files.paths[0].is_dir()):
         raise click.UsageError("-o takes one input file; use --out-dir for several.")
     if options["outline"] and options["repair"]:
         raise click.UsageError("An --outline is applied as it stands, so --repair does not go with it.")
@@ -146,10 +155,10 @@ def command(
     load(options["model"])  # a bad model is one error, not one for each file
     if options["template"]:
         read_template(options["template"])
-    found, dry_run = inputs.gather(paths, out_dir), dry_run or check
-    tasks = (
-        [Task(item.path, problem=item.problem) for item in found] if check else _tasks(found, output, out_dir, in_place)
-    )
-    work = partial(_work, as_json=as_json, check=check, force=force or in_place, dry_run=dry_run, **options)
-    if batch.run(work, tasks, jobs=jobs, as_json=as_json) and check:
+    found, dry_run = inputs.gather(files.paths, skipped=out_dir), dry_run or check
+    if check:
+        tasks: Iterator[Task] = (Task(item.path, problem=item.problem) for item in found)
+    else:
+        tasks = _in_place(found) if in_place else _elsewhere(found, output, out_dir)
+    if files.run(_work, tasks, check=check, force=force or in_place, dry_run=dry_run, **options) and check:
         sys.exit(DIFFERENT)
