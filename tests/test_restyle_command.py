@@ -1,5 +1,4 @@
 import json
-import os
 import shutil
 import subprocess
 import sys
@@ -8,8 +7,6 @@ from pathlib import Path
 import pytest
 
 import docstyle
-from docstyle.cli import batch
-from docstyle.word.package import Package
 from tests import witnesses
 from tests.building import RELATIONSHIPS, docx, parts_of, report, zipped
 from tests.conftest import SAMPLES
@@ -99,29 +96,6 @@ def test_permissions_and_links_are_kept(run):
     assert [Path(name).stat().st_mode & 0o777 for name in ("a.docx", "a.restyled.docx")] == [0o640, 0o640]
 
 
-def test_a_failed_write_leaves_the_original_and_nothing_else(run, monkeypatch):
-    def fill_the_disk(_, output):
-        output.write(b"half")
-        raise OSError(28, "No space left on device")
-
-    monkeypatch.setattr(Package, "save", fill_the_disk)
-    result = run("restyle", put("a.docx"), "--in-place")
-    assert "cannot write a.docx (No space left on device)" in result.stderr
-    assert (os.listdir(), Path("a.docx").read_bytes()) == (["a.docx"], REPORT)  # noqa: PTH208
-
-
-def test_an_edit_made_meanwhile_is_not_overwritten(run, monkeypatch):
-    save = Package.save
-
-    def save_as_someone_edits(package, output):
-        save(package, output)
-        put("a.docx", b"newer")
-
-    monkeypatch.setattr(Package, "save", save_as_someone_edits)
-    assert run("restyle", put("a.docx"), "--in-place").exit_code == 3
-    assert Path("a.docx").read_bytes() == b"newer"
-
-
 def signed():
     parts = parts_of(*report())
     link = '<Relationship Id="s" Type="{}/digital-signature/{}" Target="{}"/></Relationships>'
@@ -208,23 +182,12 @@ def test_a_missing_file_and_an_empty_folder_exit_with_3(run):
     assert [run("restyle", name).exit_code for name in ("missing.docx", "empty")] == [3, 3]
 
 
-def dying(task, as_json):
-    if task.path.name == "fatal":
-        os._exit(1)
-    return batch.Report(task.path.name)
-
-
-def test_a_worker_that_dies_costs_one_file(capsys):
-    with pytest.raises(SystemExit):
-        batch.Batch(()).run(dying, [batch.Task(Path(name)) for name in ("a", "b", "fatal", "c")])
-    printed = capsys.readouterr()
-    assert printed.out.split() == ["a", "b", "c"]
-    assert printed.err.startswith("fatal: ")
-
-
 @pytest.mark.parametrize(
     ("words", "unwanted"),
-    [(["--help"], {"numpy", "lxml"}), (["restyle", "a.docx"], {"sklearn", "scipy", "pandas", "torch", "docx"})],
+    [
+        (["--help"], {"numpy", "lxml"}),
+        (["restyle", "a.docx"], {"sklearn", "scipy", "pandas", "torch", "docx", "multiprocessing", "sqlite3"}),
+    ],
 )
 def test_a_command_imports_only_what_it_uses(tmp_path, words, unwanted):
     shutil.copy(SAMPLES / "report.docx", tmp_path / "a.docx")

@@ -2,6 +2,7 @@
 
 import math
 import re
+from array import array
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from typing import IO, Any, NamedTuple, TypeAlias
@@ -10,6 +11,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 Array: TypeAlias = NDArray[Any]
+
+MAX_CELLS = 50_000_000
 
 _TOKEN = re.compile(r"""[\s,]*+(?:(%.*|$)|'((?:[^'\\]|\\.)*+)'|"((?:[^"\\]|\\.)*+)"|([{}]|[^\s,{}%'"]+)|(.))""")
 _ESCAPES = {"\n": "n", "\r": "r", "\t": "t", "\\": "\\", "'": "'", '"': '"', "%": "%"}
@@ -84,19 +87,23 @@ def _attribute(tokens: list[_Token]) -> Attribute:
     return Attribute(name, values)
 
 
-def _cell(token: _Token, attribute: Attribute) -> float:
+_Column: TypeAlias = tuple[str, dict[str, int] | None]  # an attribute's name, and the position of each value
+
+
+def _cell(token: _Token, column: _Column) -> float:
+    name, positions = column
     if token == _MISSING:
         return math.nan
     try:
-        number = float(token.text) if attribute.values is None else attribute.values.index(token.text)
+        number = float(token.text) if positions is None else positions.get(token.text, math.nan)
     except ValueError:
         number = math.nan
     if not math.isfinite(number):
-        raise ValueError(f"{token.text!r} is not a value of {attribute.name}")
+        raise ValueError(f"{token.text[:60]!r} is not a value of {name}")
     return number
 
 
-def _row(tokens: list[_Token], attributes: list[Attribute]) -> list[float]:
+def _row(tokens: list[_Token], attributes: list[_Column]) -> list[float]:
     if _OPEN in tokens[1:]:
         raise ValueError("row weights are not read")
     if tokens[0] != _OPEN:
@@ -107,8 +114,8 @@ def _row(tokens: list[_Token], attributes: list[Attribute]) -> list[float]:
         raise ValueError("a sparse row is pairs of an index and a value, in braces")
     row = [0.0] * len(attributes)
     for index, token in zip(tokens[1:-1:2], tokens[2:-1:2], strict=True):
-        if not index.text.isdecimal() or int(index.text) >= len(attributes):
-            raise ValueError(f"{index.text!r} is not the index of an attribute")
+        if not re.fullmatch("[0-9]{1,9}", index.text) or int(index.text) >= len(attributes):
+            raise ValueError(f"{index.text[:60]!r} is not the index of an attribute")
         row[int(index.text)] = _cell(token, attributes[int(index.text)])
     return row
 
@@ -117,27 +124,31 @@ def read_arff(lines: Iterable[str]) -> Dataset:
     """Read from a text file, or any other lines. Raises `ArffError`, which has the line's number."""
     relation, in_data, number = None, False, 0
     attributes: list[Attribute] = []
-    rows: list[list[float]] = []
+    columns: list[_Column] = []
+    cells = array("d")
     for number, line in enumerate(lines, 1):
         try:
             if not (tokens := list(_tokens(line))):
                 continue
             keyword = tokens[0].text.lower()
             if in_data:
-                rows.append(_row(tokens, attributes))
+                cells.extend(_row(tokens, columns))
+                if len(cells) > MAX_CELLS:  # a few bytes of sparse rows can stand for any number
+                    raise ValueError(f"the table has more than {MAX_CELLS:,} values")
             elif relation is None:
                 if keyword != "@relation" or len(tokens) != 2:
                     raise ValueError("expected @relation and a name")
                 relation = tokens[1].text
             elif keyword == "@attribute":
-                attributes.append(_attribute(tokens[1:]))
+                attributes.append(new := _attribute(tokens[1:]))
+                columns.append((new.name, {value: n for n, value in enumerate(new.values)} if new.values else None))
             elif not (in_data := keyword == "@data" and bool(attributes)):
                 raise ValueError("expected @attribute" + " or @data" * bool(attributes))
         except ValueError as error:
             raise ArffError(number, str(error)) from None
     if relation is None or not in_data:
         raise ArffError(max(number, 1), "the file ends before @data")
-    return Dataset(relation, tuple(attributes), np.array(rows, float).reshape(-1, len(attributes)))
+    return Dataset(relation, tuple(attributes), np.array(cells, float).reshape(-1, len(attributes)))
 
 
 def _quoted(text: str) -> str:

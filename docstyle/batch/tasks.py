@@ -17,6 +17,8 @@ class Report(NamedTuple):
     text: str = ""
     changed: bool = False
     error: DocstyleError | None = None
+    entry: str = ""  # its line in a journal
+    skipped: bool = False  # taken from a journal
 
 
 Work: TypeAlias = Callable[[Task], Report]
@@ -28,7 +30,7 @@ def failure(task: Task, problem: str) -> Report:
 
 def attempt(work: Work, task: Task) -> Report:
     try:
-        return failure(task, task.problem) if task.problem else work(task)
+        return work(task)
     except DocstyleError as error:
         return Report(error=error)
     except MemoryError:

@@ -7,13 +7,15 @@ import signal
 import sys
 import threading
 import time
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Generator, Iterable, Sequence
 from multiprocessing.connection import wait
 from typing import Any
 
 from docstyle.batch.tasks import Report, Task, Work, attempt, failure
+from docstyle.errors import DocstyleError
 
 _AHEAD_PER_WORKER = 256  # reports that may wait for an earlier, slower file
+_MOST_ON_WINDOWS = 60  # it waits on no more pipes at once
 _TICK = 0.5  # seconds between looks at the clock
 _GRACE = 2  # seconds in which a worker that is told to stop may tidy up
 
@@ -56,12 +58,15 @@ class Worker:
                 return
             except OSError:  # it was ended while it had no file
                 self.stop()
-        self._pipe, theirs = self._context.Pipe()
-        process = self._context.Process(target=_serve, args=(theirs, gc.get_threshold()), daemon=True)
-        with theirs:
-            process.start()
-            self._process = process
-            self._pipe.send((work, task))
+        try:
+            self._pipe, theirs = self._context.Pipe()
+            process = self._context.Process(target=_serve, args=(theirs, gc.get_threshold()), daemon=True)
+            with theirs:
+                process.start()
+                self._process = process
+                self._pipe.send((work, task))
+        except OSError as error:
+            raise DocstyleError(f"cannot start a worker ({error.strerror}); ask for fewer --jobs") from error
 
     def stop(self) -> None:
         if self._process:
@@ -97,8 +102,9 @@ class Worker:
         return [(it, report) for it in busy if (report := it._outcome(it._pipe in answered, waited))]
 
 
-def in_workers(work: Work, tasks: Iterable[Task | Report], count: int, timeout: float) -> Iterator[Report]:
+def in_workers(work: Work, tasks: Iterable[Task | Report], count: int, timeout: float) -> Generator[Report, None, None]:
     """A report for each task, in order. What is a report already keeps its place."""
+    count = min(count, _MOST_ON_WINDOWS) if sys.platform == "win32" else count
     workers, waiting = [Worker() for _ in range(count)], iter(tasks)
     idle, busy, done = list(workers), dict[Worker, int](), dict[int, Report]()
     taken = given = 0

@@ -2,8 +2,8 @@
 
 import os
 import sys
-from collections.abc import Callable, Collection, Iterable, Iterator
-from contextlib import contextmanager
+from collections.abc import Callable, Collection, Generator, Iterable, Iterator
+from contextlib import closing, contextmanager
 from dataclasses import dataclass, fields
 from functools import partial, wraps
 from itertools import chain, islice
@@ -14,9 +14,9 @@ import click
 
 from docstyle.batch.tasks import Report as Report
 from docstyle.batch.tasks import Task as Task
-from docstyle.batch.tasks import Work, attempt
+from docstyle.batch.tasks import Work, attempt, failure
 from docstyle.cli import FAILED, inputs
-from docstyle.cli.printing import complain, counted, json_line
+from docstyle.cli.printing import complain, counted, json_line, show
 from docstyle.errors import DocstyleError
 
 _FILES_WORTH_A_WORKER = 16
@@ -32,7 +32,7 @@ jobs_option = click.option(
 
 
 def _print_failure(error: DocstyleError) -> None:
-    click.echo(json_line({"file": error.file, "error": error.problem}))
+    show(json_line({"file": error.file, "error": error.problem}))
 
 
 @contextmanager
@@ -57,6 +57,12 @@ class Batch:
     as_json: bool = False
     jobs: int | None = None
     timeout: float | None = None
+    journal: Path | None = None
+    scheduler: str | None = None
+
+    def __post_init__(self) -> None:
+        if self.jobs and self.scheduler:
+            raise click.UsageError("A --scheduler has its own workers, so --jobs does not go with it.")
 
     def each(self, work: Callable[..., Report], suffixes: Collection[str], **options: Any) -> bool:
         """`run` on the files that were named, and on those in folders that have one of `suffixes`."""
@@ -69,34 +75,54 @@ class Batch:
         `work` is a module's function and the options are plain values, since they go to other processes. A model or
         any other file among the options is given by its name or path.
         """
-        rest = iter(tasks)
+        options["as_json"] = self.as_json
+        rest, bound = iter(tasks), partial(work, **options)
         first = list(islice(rest, _COUNTED_AHEAD))
-        reports = self._reports(partial(work, as_json=self.as_json, **options), chain(first, rest), first)
-        return self._print(reports, len(first) if len(first) < _COUNTED_AHEAD else None)
+        length = len(first) if len(first) < _COUNTED_AHEAD else None
+        items = (failure(task, task.problem) if task.problem else task for task in chain(first, rest))
+        if not self.journal:
+            with closing(self._reports(bound, items, first)) as reports:
+                return self._print(reports, length)
+        from docstyle.batch.fingerprints import settings
+        from docstyle.batch.journal import Journal
 
-    def _reports(self, work: Work, tasks: Iterable[Task | Report], first: list[Task]) -> Iterator[Report]:
+        # --force decides whether an output may be written, never what is in it.
+        same = settings(f"{work.__module__}.{work.__name__}", options | {"force": None})
+        with closing(Journal(self.journal, same)) as journal:
+            unfinished = (journal.recall(it) if isinstance(it, Task) else it for it in items)
+            watched = journal.watching(bound, writes=not options.get("dry_run"))
+            with closing(self._reports(watched, unfinished, first)) as reports:
+                return self._print(map(journal.add, reports), length)
+
+    def _reports(self, work: Work, tasks: Iterable[Task | Report], first: list[Task]) -> Generator[Report, None, None]:
+        if self.scheduler:
+            from docstyle.batch.cluster import on_cluster
+
+            return on_cluster(work, tasks, self.scheduler, self.timeout or _TIMEOUT, complain)
         if len(first) == 1 and not self.timeout and first[0].path.suffix.lower() != ".pdf":  # PDFium may crash
             return (task if isinstance(task, Report) else attempt(work, task) for task in tasks)
         from docstyle.batch.workers import in_workers
 
-        count = self.jobs or max(1, min(_cores(), len(first) // _FILES_WORTH_A_WORKER))
-        return in_workers(work, tasks, count, self.timeout or _TIMEOUT)
+        count = min(self.jobs or min(_cores(), len(first) // _FILES_WORTH_A_WORKER), len(first))
+        return in_workers(work, tasks, count or 1, self.timeout or _TIMEOUT)
 
     def _print(self, reports: Iterator[Report], length: int | None) -> bool:
-        total, failures, changed, with_bar = 0, 0, False, length != 1 and sys.stderr.isatty()
+        total = failures = skipped = 0
+        changed, with_bar = False, length != 1 and sys.stderr.isatty()
         with click.progressbar(reports, length, file=sys.stderr, show_pos=True, hidden=not with_bar) as bar:
             for report in bar:
                 if with_bar:
                     click.echo("\r\033[K", nl=False, err=True)
-                total += 1
-                changed |= report.changed
+                total, skipped, changed = total + 1, skipped + report.skipped, changed or report.changed
                 if report.error is None:
-                    click.echo(report.text)
+                    show(report.text)
                     continue
                 failures += 1
                 complain(str(report.error))
                 if self.as_json:
                     _print_failure(report.error)
+        if skipped:
+            complain(f"{skipped} of {counted(total, 'file')} skipped as finished")
         if failures:
             if total > 1:
                 complain(f"{failures} of {counted(total, 'file')} could not be processed")
@@ -113,6 +139,12 @@ def options(command: Callable[..., None]) -> Callable[..., None]:
 
     decorated: Callable[..., None] = with_batch
     for option in (
+        click.option("--scheduler", metavar="ADDRESS", help="Do the work on this Dask cluster."),
+        click.option(
+            "--journal",
+            type=click.Path(path_type=Path, dir_okay=False),
+            help="Record finished files here, and skip those that it has.",
+        ),
         click.option(
             "--timeout",
             type=click.FloatRange(min=0, min_open=True),

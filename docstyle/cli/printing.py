@@ -1,12 +1,17 @@
 """Trees, JSON lines and messages for the terminal. Nothing in a document can send it a control sequence."""
 
 import json
+import os
 import re
+import sys
 from collections.abc import Mapping, Sequence
 
 import click
 
-_CONTROLS = re.compile("[\x00-\x09\x0b-\x1f\x7f-\x9f\u2028\u2029\u202a-\u202e\u2066-\u2069]")
+from docstyle.errors import DocstyleError
+
+# Lone surrogates stand for the bytes of a file name that is in another encoding.
+_CONTROLS = re.compile("[\x00-\x09\x0b-\x1f\x7f-\x9f\u2028\u2029\u202a-\u202e\u2066-\u2069\ud800-\udfff]")
 _LONGEST_LABEL = 100
 
 
@@ -34,6 +39,16 @@ def counted(count: int, noun: str) -> str:
 
 def json_line(record: Mapping[str, object]) -> str:
     return _CONTROLS.sub(lambda match: f"\\u{ord(match[0]):04x}", json.dumps(record, ensure_ascii=False))
+
+
+def show(result: str) -> None:
+    try:
+        click.echo(result)
+    except BrokenPipeError:  # the reader has had enough, and click ends quietly
+        raise
+    except OSError as error:
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())  # or Python would try again as it exits
+        raise DocstyleError(f"cannot write the results ({error.strerror}); send them elsewhere") from error
 
 
 def complain(message: str) -> None:

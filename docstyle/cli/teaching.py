@@ -10,7 +10,7 @@ import click
 
 from docstyle.cli import FAILED, inputs
 from docstyle.cli.printing import complain
-from docstyle.errors import DocstyleError, require
+from docstyle.errors import DocstyleError, about, require
 
 if TYPE_CHECKING:
     from docstyle.training.evaluation import Trainer
@@ -90,7 +90,8 @@ def examples(
         raise click.UsageError("Give documents or --labels.")
     documents = inputs.gather(paths)
     if labels:
-        return from_labels(labels, {item.path.name for item in documents}), 0
+        with about(str(labels)):
+            return from_labels(labels, {item.path.name for item in documents}), 0
     found, failures = [], 0
     for item in documents:
         try:

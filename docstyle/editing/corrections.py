@@ -3,8 +3,9 @@
 import json
 import re
 from collections.abc import Iterator, Mapping
+from functools import lru_cache
 from itertools import pairwise
-from pathlib import Path
+from pathlib import Path, PureWindowsPath
 from typing import Any, NamedTuple, TypeGuard
 
 from docstyle.document import DEEPEST_LEVEL, Block, Document
@@ -14,6 +15,7 @@ from docstyle.results import OUTLINE_VERSION
 
 MAX_FILE_BYTES = 256 * 2**20
 
+_WORTH_KEEPING = 2**16  # bytes
 _BLANKS = re.compile(r"\s*")
 
 
@@ -45,15 +47,33 @@ def records(path: Path) -> Iterator[tuple[int, dict[str, Any]]]:
             raise DocstyleError("is not JSON text; save it as UTF-8") from None
 
 
+def _keys(name: str) -> tuple[object, ...]:
+    """Its path, with either kind of slash; its last part; and what every name has in common."""
+    parts = PureWindowsPath(name).parts
+    return parts, parts[-1] if parts else "", None
+
+
+@lru_cache(maxsize=1)
+def _index(path: Path, version: object) -> dict[object, list[dict[str, Any]]]:
+    """A batch reads its outlines once. `version` makes a rewritten file load afresh."""
+    found: dict[object, list[dict[str, Any]]] = {}
+    for _, record in records(path):
+        for key in _keys(str(record.get("file"))):
+            found.setdefault(key, []).append(record)
+    return found
+
+
 def record_for(path: Path, document: str | None) -> dict[str, Any]:
     """A file of several outlines is searched by the document's path, then by its name."""
-    found = [record for _, record in records(path)]
-    for key in (Path, lambda name: Path(name).name) if len(found) > 1 else ():
-        if len(same := [it for it in found if key(str(it.get("file"))) == key(document or "")]) == 1:
+    with about(str(path)):
+        status = path.stat()
+    # A small file is quickly read, and may well be rewritten within one tick of the disk's clock.
+    index = _index if status.st_size > _WORTH_KEEPING else _index.__wrapped__
+    found = index(path, (status.st_ino, status.st_size, status.st_mtime_ns))
+    for key in _keys(document or ""):
+        if len(same := found.get(key, [])) == 1:
             return same[0]
-    if len(found) != 1:
-        raise DocstyleError(f"has no single outline in {path}; make one with outline --json")
-    return found[0]
+    raise DocstyleError(f"has no single outline in {path}; make one with outline --json")
 
 
 def _tidy(text: str) -> str:

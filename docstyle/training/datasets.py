@@ -20,6 +20,8 @@ if TYPE_CHECKING:
 ATTRIBUTES = (*(Attribute(name, values) for name, values in FEATURES.items()), Attribute("class", CLASSES))
 COLUMNS = ("file", "paragraph", "line", "text", *(attribute.name for attribute in ATTRIBUTES))
 
+_LARGEST = 1_000_000
+
 
 def classes(example: Example, found: Elements) -> Array:
     """NaN for titles and `maybe` lines, and for all of a document that has neither labels nor heading styles."""
@@ -67,6 +69,8 @@ def load_arff(path: Path) -> Dataset:
             if values:
                 known = ~np.isnan(column)
                 column[known] = np.array(list(map(ours.index, theirs)))[column[known].astype(int)]
+            elif (np.abs(column) > _LARGEST).any():  # the classifiers' arithmetic would overflow
+                raise DocstyleError(f"has a {name} beyond {_LARGEST:,}; correct it, since it is a share from 0 to 1")
             columns.append(column)
     return Dataset(found.relation, ATTRIBUTES, np.column_stack(columns))
 
