@@ -13,7 +13,8 @@ from docstyle.document import DEEPEST_LEVEL, Document
 from docstyle.errors import DocstyleError, about, require
 from docstyle.files import FilePath, Source
 from docstyle.headings.detection import find_outline
-from docstyle.models.storage import load
+from docstyle.models.storage import load, load_for
+from docstyle.pdf import is_pdf
 from docstyle.results import Outline, Restyled
 from docstyle.word.extras import Extras
 from docstyle.word.formats import CONVERTED_SUFFIXES, WORD_SUFFIXES
@@ -31,23 +32,31 @@ if TYPE_CHECKING:
 
 
 @contextmanager
-def _opened(source: Source, name: str | None) -> Iterator[tuple[Body, Document]]:
+def _opened(source: Source, name: str | None, bookmarks: bool = True) -> Iterator[tuple[Body | None, Document]]:
+    """A PDF has no body."""
     with about(name), files.reading(source) as stream:
-        body = Body(open_package(stream))
-        yield body, replace(read_document(body), extras=tuple(Extras(body, body.package.main).read()))
+        if is_pdf(stream):
+            from docstyle.pdf.reading import read_pdf
+
+            yield None, read_pdf(stream, bookmarks=bookmarks)
+        else:
+            body = Body(open_package(stream))
+            yield body, replace(read_document(body), extras=tuple(Extras(body, body.package.main).read()))
 
 
-def read(source: Source) -> Document:
-    with _opened(source, files.name_of(source)) as (_, document):
+def read(source: Source, *, bookmarks: bool = True) -> Document:
+    with _opened(source, files.name_of(source), bookmarks) as (_, document):
         return document
 
 
 def read_version(source: Source, model: FilePath, name: str | None) -> "Version":
+    from docstyle.pdf.surroundings import printed_surroundings
     from docstyle.versions.comparing import Version
     from docstyle.word.surroundings import read_surroundings
 
     with _opened(source, name) as (body, document):
-        return Version(document, read_surroundings(body), replace(find_outline(document, load(model)), file=name))
+        surroundings = read_surroundings(body) if body else printed_surroundings(document)
+        return Version(document, surroundings, replace(find_outline(document, load_for(document, model)), file=name))
 
 
 def diff(old: Source, new: Source, *, model: FilePath = "default") -> "Diff":
@@ -57,13 +66,15 @@ def diff(old: Source, new: Source, *, model: FilePath = "default") -> "Diff":
     return compare(*(read_version(source, model, files.name_of(source)) for source in (old, new)))
 
 
-def outline(source: Source, *, model: FilePath = "default", explain: bool = False) -> Outline:
+def outline(source: Source, *, model: FilePath = "default", explain: bool = False, bookmarks: bool = True) -> Outline:
     """Find a document's title and headings.
 
     `source` is a path, bytes, a binary file or a python-docx `Document`. `model` is the name of an embedded model or
-    the path of a trained one. With `explain`, headings and near misses carry their reasons.
+    the path of a trained one. With `explain`, headings and near misses carry their reasons. Without `bookmarks`,
+    those of a PDF are ignored.
     """
-    return replace(find_outline(read(source), load(model), explain=explain), file=files.name_of(source))
+    document = read(source, bookmarks=bookmarks)
+    return replace(find_outline(document, load_for(document, model), explain=explain), file=files.name_of(source))
 
 
 def restyle(

@@ -18,6 +18,7 @@ class Heading:
     number: str = ""  # the automatic number shown before the text
     styled_level: int = 0  # the outline level that the document already gives it; 0 for none
     reasons: tuple[str, ...] = ()  # with explain=True
+    page: int | None = None  # in a PDF, from 1
 
 
 @dataclass(frozen=True, slots=True)

@@ -71,11 +71,11 @@ def _models(
     examples: "Sequence[Example]", method: teaching.Method, cross_validate: bool, jobs: int | None
 ) -> "list[AnyModel]":
     """The model to use on each example."""
-    from docstyle.models.storage import load
+    from docstyle.models.storage import load_for
     from docstyle.training import evaluation
 
     if not (cross_validate or method.from_scratch or method.classifier):
-        return [load(method.model)] * len(examples)
+        return [load_for(example.document, method.model) for example in examples]
     fitted = {}
     for fold, model in evaluation.fold_models(method.trainer(), examples, jobs or os.cpu_count() or 1):
         complain(f"fitted without fold {fold}")

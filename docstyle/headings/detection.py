@@ -86,6 +86,7 @@ def find_outline(document: Document, model: AnyModel, *, explain: bool = False) 
             blocks[lines[0]].number,
             blocks[row].markup.level,
             reasons(row),
+            blocks[row].page,
         )
         for (lines, row), depth in zip(extents.items(), depths, strict=True)
     )

@@ -4,7 +4,9 @@ from typing import IO, Any
 
 import numpy as np
 
+from docstyle.document import Document
 from docstyle.errors import DocstyleError
+from docstyle.files import FilePath
 from docstyle.headings.paper import FEATURES, GRID
 from docstyle.headings.scoring import feature_names
 from docstyle.headings.wording import HASH_BITS
@@ -79,5 +81,10 @@ def _check(model: Model) -> None:
         raise ValueError("weights")
 
 
-HEADINGS = Format("heading", 1, {"default": "default", "paper": "paper"}, _read)
+HEADINGS = Format("heading", 1, {"default": "default", "paper": "paper", "pdf": "pdf"}, _read)
 load = HEADINGS.load
+
+
+def load_for(document: Document, name_or_path: FilePath) -> AnyModel:
+    """The default model has other weights for PDFs."""
+    return load("pdf" if document.pages and name_or_path == "default" else name_or_path)

@@ -13,7 +13,7 @@ TYPED_NUMBER = re.compile(r"^(?:\d+(?:\.\d+)*\.?|[IVX]+\.|[A-Za-z][.)])\s+(?=\S)
 
 
 def with_blocks(example: Example, blocks: Iterable[Block]) -> Example:
-    return replace(example, document=Document(tuple(blocks)))
+    return replace(example, document=Document(tuple(blocks), pages=example.document.pages))
 
 
 def block_depths(example: Example) -> list[int]:

@@ -12,6 +12,7 @@ from docstyle.editing.corrections import Entry, Finder, records
 from docstyle.errors import DocstyleError
 from docstyle.files import Source, name_of
 from docstyle.headings.evidence import LONGEST_HEADING
+from docstyle.training.locating import Locator
 
 
 @dataclass(frozen=True)
@@ -29,12 +30,18 @@ def _labelled(record: dict[str, Any], folder: Path) -> Example:
     name, source = record.get("file"), record.get("source")
     if not isinstance(name, str) or "\0" in name:
         raise DocstyleError('has no "file"; add the name of its document')
-    document = read(next((path for path in (folder / "docx" / name, folder / name) if path.exists()), Path(name)))
-    finder, repository = Finder(document), source.get("repo", name) if isinstance(source, dict) else ""
-    title, maybe = (tuple(finder.title(record.get(kind))) for kind in ("title", "maybe"))
-    return Example(
-        name, document, finder.headings(record), title, maybe, str(repository).partition("/")[0] or name, record
-    )
+    path = next((path for path in (folder / "docx" / name, folder / name) if path.exists()), Path(name))
+    document = read(path, bookmarks=record.get("bookmarks") is True)  # a PDF's labels mostly come from them
+    if document.pages:
+        locator = Locator(document)
+        headings = locator.headings(record.get("headings"))
+        title, maybe = (locator.anywhere(record.get(kind), kind) for kind in ("title", "maybe"))
+    else:
+        finder = Finder(document)
+        headings = finder.headings(record)
+        title, maybe = (tuple(finder.title(record.get(kind))) for kind in ("title", "maybe"))
+    repository = source.get("repo", name) if isinstance(source, dict) else ""
+    return Example(name, document, headings, title, maybe, str(repository).partition("/")[0] or name, record)
 
 
 def from_labels(path: Path, names: Collection[str] = ()) -> list[Example]:

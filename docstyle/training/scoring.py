@@ -1,15 +1,14 @@
 """The outline metric: headings are matched in order by their words, and must then have the right depth."""
 
-import unicodedata
 from collections.abc import Sequence
 from typing import NamedTuple
 
 from docstyle.editing.corrections import Entry
 from docstyle.headings.levels import depths
+from docstyle.headings.titles import agreement, letters
 from docstyle.results import Heading
 from docstyle.training.examples import Example
 
-_LONGEST_LABEL = 12  # letters that one side may have in front, such as "Chapter VIII"
 _NEARBY = 3  # paragraphs
 
 
@@ -19,21 +18,12 @@ class _Line(NamedTuple):
     level: int
 
     def agreement(self, other: "_Line") -> int:
-        """3 for the same words, 2 if one side has a label in front, otherwise 0."""
-        if abs(self.paragraph - other.paragraph) > _NEARBY:
-            return 0
-        shorter, longer = sorted((self.words, other.words), key=len)
-        labelled = 1 < len(shorter) >= len(longer) - _LONGEST_LABEL and longer.endswith(shorter)
-        return 3 if shorter == longer else 2 * labelled
+        return 0 if abs(self.paragraph - other.paragraph) > _NEARBY else agreement(self.words, other.words)
 
 
-def _lines(entries: Sequence[Entry | Heading]) -> list[_Line]:
-    lines = []
-    for entry in entries:
-        text = unicodedata.normalize("NFKC", entry.text).casefold()
-        if words := "".join(c for c in text if c.isalpha()) or "".join(c for c in text if c.isalnum()):
-            lines.append(_Line(words, entry.paragraph, entry.level))
-    return lines
+def _lines(entries: Sequence[Entry | Heading], placed: bool) -> list[_Line]:
+    found = [_Line(letters(entry.text), entry.paragraph * placed, entry.level) for entry in entries]
+    return [line for line in found if line.words]
 
 
 def _matches(right: list[_Line], given: list[_Line]) -> list[tuple[int, int]]:
@@ -71,9 +61,10 @@ class Score(NamedTuple):
 
 
 def score(example: Example, headings: Sequence[Heading]) -> Score:
-    """Title lines and `maybe` lines count neither way."""
-    right, given = _lines(example.headings), _lines(headings)
-    matches, spare = _matches(right, given), _lines((*example.title, *example.maybe))
+    """Title lines and `maybe` lines count neither way. A PDF's labels are matched by their words alone."""
+    placed = not example.document.pages
+    right, given = _lines(example.headings, placed), _lines(headings, placed)
+    matches, spare = _matches(right, given), _lines((*example.title, *example.maybe), placed)
     matched, excused = {j for _, j in matches}, 0
     for line in (line for j, line in enumerate(given) if j not in matched):
         if spare and line.agreement(closest := max(spare, key=line.agreement)):
