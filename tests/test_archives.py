@@ -18,7 +18,7 @@ from distributed import Client
 from hypothesis import given
 from hypothesis import strategies as st
 
-from docstyle.batch import cluster, fingerprints, ledger
+from docstyle.batch import fingerprints, ledger
 from docstyle.cli import batch, inputs, restyle
 from docstyle.models.storage import HEADINGS
 from tests import misbehaving
@@ -253,10 +253,21 @@ def test_a_worker_that_hangs_costs_one_file_by_default(run, faulty, monkeypatch)
     assert not psutil.pid_exists(int(Path("hanging").read_text()))
 
 
-def is_gone(process):
+def is_gone(pid):
     with suppress(psutil.NoSuchProcess):
-        return process.status() == psutil.STATUS_ZOMBIE
+        return psutil.Process(pid).status() == psutil.STATUS_ZOMBIE
     return True
+
+
+def test_a_conversion_that_is_given_up_leaves_no_process_and_no_copy(run, monkeypatch, tmp_path):
+    put("bin/soffice", b'#!/bin/sh\necho copy > "$TMPDIR/copy"\nsleep 100 &\necho $! > child\nwait\n').chmod(0o755)
+    Path("temporary").mkdir()
+    monkeypatch.setenv("PATH", str(tmp_path / "bin"), prepend=os.pathsep)
+    monkeypatch.setenv("TMPDIR", str(tmp_path / "temporary"))
+    monkeypatch.setattr("tempfile.tempdir", None)
+    assert "was given up" in run("outline", put("a.rtf", b"{\\rtf1}"), "--timeout", 2).stderr
+    until(lambda: is_gone(int(Path("child").read_text())))
+    assert list(Path("temporary").iterdir()) == []
 
 
 FAULTY_COMMAND = (
@@ -269,7 +280,7 @@ def test_a_killed_run_leaves_no_worker_and_goes_on_where_it_was(run):
     words = [sys.executable, "-c", FAULTY_COMMAND, *RERUN]
     with started([*words, "--jobs", "2"]) as process:
         until(lambda: Path("hanging").exists() and Path("journal").read_text().count("\n") == 3)
-        workers = psutil.Process(process.pid).children()
+        workers = [child.pid for child in psutil.Process(process.pid).children()]
         process.kill()
         assert len(workers) >= 2
         until(lambda: all(map(is_gone, workers)))
@@ -349,12 +360,18 @@ def test_a_cluster_with_another_docstyle_does_no_work(run, two_workers, monkeypa
     assert (result.exit_code, listing()) == (3, ["in/a.docx", "in/b.docx"])
 
 
+def impatient(address, seconds):
+    program = (
+        f"from docstyle import cli; from docstyle.batch import cluster; cluster.CONNECTING = {seconds}; cli.main()"
+    )
+    return started([sys.executable, "-c", program, *RERUN, "--scheduler", address], subprocess.PIPE)
+
+
 def test_a_scheduler_without_workers_is_waited_for_until_it_is_lost(run, tmp_path):
     archive("a")
-    program = "from docstyle.batch import cluster; from docstyle.cli import main; cluster.CONNECTING = 3; main()"
     with (
         scheduler_in(tmp_path) as (scheduler, address),
-        started([sys.executable, "-c", program, *RERUN, "--scheduler", address], subprocess.PIPE) as command,
+        impatient(address, 3) as command,
     ):
         assert command.stderr.readline() == b"the scheduler has no workers; waiting for one\n"
         scheduler.kill()
@@ -365,14 +382,14 @@ def test_a_scheduler_without_workers_is_waited_for_until_it_is_lost(run, tmp_pat
     )
 
 
-def test_a_scheduler_that_does_not_answer_gets_one_line(run, monkeypatch):
+@pytest.mark.parametrize("protocol", ["tcp", "tls"])
+def test_a_scheduler_that_does_not_answer_gets_one_line(run, protocol):
     archive("a")
-    monkeypatch.setattr(cluster, "CONNECTING", 0.3)
     with socket.socket() as held:
         held.bind(("127.0.0.1", 0))
-        port = held.getsockname()[1]
-        for address in (f"tcp://127.0.0.1:{port}", f"nonsense://127.0.0.1:{port}"):
-            result = run("outline", "in", "--scheduler", address)
-            assert (result.exit_code, result.stdout, result.stderr.count("\n")) == (3, "", 1)
-            assert result.stderr.startswith(f"{address}: is no Dask scheduler")
-    assert run("outline", "in", "--scheduler", address, "--jobs", 2).exit_code == 2
+        address = f"{protocol}://127.0.0.1:{held.getsockname()[1]}"
+        with impatient(address, 0.3) as command:
+            said = command.communicate(timeout=60)[1].decode()
+        assert run(*RERUN, "--scheduler", address, "--jobs", 2).exit_code == 2
+    assert (command.returncode, said.count("\n")) == (3, 1)
+    assert said.startswith(f"{address}: is no Dask scheduler")

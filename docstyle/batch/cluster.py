@@ -88,23 +88,30 @@ def _reports(
                 yield report
 
 
-def on_cluster(
-    work: Work, tasks: Iterable[Task | Report], address: str, timeout: float, tell: Callable[[str], None]
-) -> Generator[Report, None, None]:
-    """A report for each task, in order. What is a report already keeps its place."""
+def _connect(address: str) -> Any:
     require("distributed", "dask")
     from distributed import Client
 
     logging.disable()  # Dask logs the tracebacks of errors that it raises
+    client: Any = Client.__new__(Client)  # one that failed to connect must be closed too, or it holds up the exit
+    try:
+        client.__init__(address, timeout=CONNECTING, set_as_default=False)
+    except Exception as error:
+        with contextlib.suppress(Exception):
+            client.close()
+        raise DocstyleError(
+            "is no Dask scheduler that answers; check the address, its TLS settings, and that it runs", address
+        ) from error
+    return client
+
+
+def on_cluster(
+    work: Work, tasks: Iterable[Task | Report], address: str, timeout: float, tell: Callable[[str], None]
+) -> Generator[Report, None, None]:
+    """A report for each task, in order. What is a report already keeps its place."""
     folder = Path.cwd()
     there = (fingerprints.program(), folder, timeout, partial(_in_folder, folder, gc.get_threshold(), work))
-    try:
-        client = Client(address, timeout=CONNECTING, set_as_default=False)  # type: ignore[no-untyped-call]
-    except (OSError, ValueError, TypeError, ImportError) as error:
-        raise DocstyleError(
-            "is no Dask scheduler that answers; check the address, and that it runs", address
-        ) from error
-    with client:
+    with _connect(address) as client:
         try:
             yield from _reports(client, lambda task: pickle.dumps((*there, task)), iter(tasks), tell)
         except DocstyleError as error:
