@@ -25,7 +25,7 @@ def context_features(evidence: Evidence, chances: Floats) -> tuple[Indices, Tabl
     table = TableBuilder()
     table.add_block("own:", ("heading", "title"), _logit(block[:, rows]))
     for step in (-2, -1, 1, 2):
-        table.add_block(f"{step:+}:", ("heading", "title"), block[:, np.minimum(np.maximum(rows + step, -1), count)])
+        table.add_block(f"{step:+}:", ("heading", "title"), block, np.minimum(np.maximum(rows + step, -1), count))
     relatives = evidence.relatives | {"same_before": evidence.earlier, "same_after": evidence.later}
     others = np.array(list(relatives.values()))[:, rows]
     table.add_block("", tuple(relatives), (others >= 0) * (2 * heading[others] - 1))
@@ -52,7 +52,7 @@ def context_features(evidence: Evidence, chances: Floats) -> tuple[Indices, Tabl
             c["authored"][other],
         ]  # fmt: skip
         names = "present", "lines", "text", "prominence", "alike", "look", "numbered", "authored"
-        table.add_block(f"{side}:", names, (np.array(facts) * (other >= 0))[:, rows])
+        table.add_block(f"{side}:", names, np.array(facts) * (other >= 0), rows)
     total, headings_so_far, titles_so_far = heading.sum(), heading.cumsum(), title.cumsum()
     overall = {f"headings:{name}": heading @ c[name] / (total + 0.1) for name in _OF_HEADINGS} | {
         "headings:total": np.log1p(total) / 2,

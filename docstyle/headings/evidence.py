@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterable, Sequence
 from functools import lru_cache
+from itertools import chain
 
 import numpy as np
 
@@ -18,6 +19,7 @@ from docstyle.headings.tables import (
     below,
     combine,
     identify,
+    median,
     neighbours_in_group,
     squash,
 )
@@ -25,8 +27,7 @@ from docstyle.headings.tables import (
 LONGEST_HEADING = 220  # characters
 
 _NO_CELL = Cell(-1, -1, -1, 0, 0, False)
-_ZEROS = str.maketrans("123456789", "0" * 9)
-_NOT_LETTERS = re.compile(r"[\W\d_]+")
+_DIGIT = re.compile("[1-9]")
 _PAGE_NUMBER = re.compile(r"(?:\t|[.…_·]{2}| {3})\s*(?:\d{1,3}|[ivx]{1,5})$")
 _STYLE_KINDS = {
     "title": re.compile("^title$"),
@@ -45,16 +46,26 @@ def _style_kinds(name: str) -> tuple[bool, ...]:
     return tuple(pattern.search(name) is not None for pattern in _STYLE_KINDS.values())
 
 
-def _commonest(values: Iterable[Key], weights: Iterable[float]) -> Key:
+def _commonest(values: Sequence[Key], weights: Iterable[float]) -> Key:
+    if len(distinct := set(values)) == 1:
+        return distinct.pop()
     totals: dict[Key, float] = {}
     for value, weight in zip(values, weights, strict=True):
         totals[value] = totals.get(value, 0) + weight
     return max(totals, key=totals.__getitem__)
 
 
-def _spread(names: Sequence[str], rows: Sequence[Sequence[float]], index: Indices | slice = slice(None)) -> Columns:
+def _flags(values: list[bool]) -> Array:
+    return np.frombuffer(bytearray(values), bool)  # five times as fast as np.array
+
+
+def _floats(values: list[float]) -> Array:
+    return np.fromiter(values, np.float32, len(values))
+
+
+def _spread(names: Sequence[str], rows: Sequence[Sequence[float]], index: Indices) -> Columns:
     """Columns from one row for each distinct thing, and the thing that each line has."""
-    return dict(zip(names, np.array(rows, np.float32)[index].T, strict=True))
+    return dict(zip(names, np.array(rows, np.float32).T.take(index, axis=1), strict=True))
 
 
 class Evidence:
@@ -76,9 +87,8 @@ class Evidence:
         self._form_groups()
         self.candidates = self._candidates()
         names = "number_before", "number_after", "number_parent", "number_child", "alike_before", "alike_after"
-        self.relatives = dict(
-            zip(names, (*np.array(self.sequences[1:]), *neighbours_in_group(self.alike)), strict=True)
-        )
+        self.number_links = np.array(self.sequences[1:])
+        self.relatives = dict(zip(names, (*self.number_links, *neighbours_in_group(self.alike)), strict=True))
 
     def candidate_words(self) -> list[str]:
         return [self.words[row] for row in self.candidates.tolist()]
@@ -92,24 +102,28 @@ class Evidence:
     def _measure_text(self, blocks: Sequence[Block]) -> None:
         labelled = [f"{block.number} {block.text}".lstrip() if block.item else block.text for block in blocks]
         self.sequences = sequences(labelled)
-        self.numbers = numbers = self.sequences.numbers
-        # A word before a number stays, since it tells a chapter from a figure.
-        self.words = [
-            text[number.length :].lstrip() if number and not number.word.isalpha() else text
-            for text, number in zip(labelled, numbers, strict=True)
-        ]
-        self.columns |= wording.shapes([text if len(text) < 100 else text[:80] + text[-20:] for text in self.words])
+        self.numbers = self.sequences.numbers
+        numbered = {row: number for row, number in enumerate(self.numbers) if number}
+        self.words = labelled.copy()
+        for row, number in numbered.items():
+            if not number.word.isalpha():  # a word before a number stays, since it tells a chapter from a figure
+                self.words[row] = labelled[row][number.length :].lstrip()
+        self.columns |= wording.shapes(self.words)
         width = self.lengths * (1 + 1.5 * self.columns["wide_share"])
-        self.series, _ = identify([None, *[number and number.series for number in numbers]])
-        self.series = self.series[1:]
-        identity, distinct = identify(numbers)
-        self.columns |= _spread(NUMBER_COLUMNS, [_number_row(number) for number in distinct], identity)
+        rows = np.array(list(numbered), np.intp)
+        self.series, identity = np.zeros((2, self.count), np.intp)
+        self.series[rows] = identify([number.series for number in numbered.values()])[0] + 1
+        own, distinct = identify(numbered.values())
+        identity[rows] = own + 1
+        self.columns |= _spread(NUMBER_COLUMNS, [_number_row(number) for number in (None, *distinct)], identity)
+        only_number = np.zeros(self.count, bool)
+        only_number[rows] = [number.is_all_of(labelled[row]) for row, number in numbered.items()]
         self.columns |= {
             "length": np.log1p(width) - 3.5,
             "long": width > 120,
             "no_text": self.lengths == 0,
-            "only_number": np.array([n is not None and n.is_all_of(t) for t, n in zip(labelled, numbers, strict=True)]),
-            "page_number": np.array(
+            "only_number": only_number,
+            "page_number": _flags(
                 [text[-1:] in "0123456789ivx" and bool(_PAGE_NUMBER.search(text[-12:])) for text in labelled]
             ),
         }
@@ -119,31 +133,26 @@ class Evidence:
         c["after_label"] = above(c["only_number"] & (c["parts_2"] == 0)) & worded
 
     def _measure_places(self, blocks: Sequence[Block]) -> None:
-        table, row, column, rows, columns, shaded = np.array([block.cell or _NO_CELL for block in blocks]).T
+        cells = np.fromiter(chain.from_iterable([b.cell or _NO_CELL for b in blocks]), np.intp).reshape(self.count, -1)
+        table, row, column, rows, columns, shaded = cells.T
         self.table, self.cell = table, combine(table, row, column)
-        rest = [
-            (
-                b.paragraph, -1 if b.line is None else b.line, b.blanks_before, b.new_page, b.boxed, b.in_contents,
-                b.in_contents_target, b.linked, b.has_object, b.look_share, b.bold_share, b.first_look.bold,
-                -1 if b.item is None else b.item.depth, b.item is not None and b.item.bullet,
-            )
-            for b in blocks
-        ]  # fmt: skip
-        paragraph, line, blanks, *flags, depth, bullet = np.array(rest, np.float32).T
-        names = (
-            "new_page",
-            "boxed",
-            "in_contents",
-            "contents_target",
-            "linked",
-            "object",
-            "look_share",
-            "bold",
-            "starts_bold",
-        )
+        flags = {
+            "new_page": _flags([b.new_page for b in blocks]),
+            "boxed": _flags([b.boxed for b in blocks]),
+            "in_contents": _flags([b.in_contents for b in blocks]),
+            "contents_target": _flags([b.in_contents_target for b in blocks]),
+            "linked": _flags([b.linked for b in blocks]),
+            "object": _flags([b.has_object for b in blocks]),
+            "look_share": _floats([b.look_share for b in blocks]),
+            "bold": _floats([b.bold_share for b in blocks]),
+            "starts_bold": _flags([b.first_look.bold for b in blocks]),
+        }
+        paragraph, blanks = _floats([b.paragraph for b in blocks]), _floats([b.blanks_before for b in blocks])
+        depth = _floats([b.item.depth if b.item else -1 for b in blocks])
+        bullet = _flags([b.item is not None and b.item.bullet for b in blocks]).astype(np.float32)
         continues = paragraph == above(paragraph, -1)
         self.list_depth = depth
-        self.columns |= dict(zip(names, flags, strict=True)) | {
+        self.columns |= {name: column.astype(np.float32) for name, column in flags.items()} | {
             "in_table": table >= 0,
             "first_row": row == 0,
             "first_column": column == 0,
@@ -153,14 +162,14 @@ class Evidence:
             "cell_shaded": shaded,
             "cell_lines": np.where(table >= 0, np.log(np.bincount(self.cell)[self.cell]), 0),
             "opens_cell": (table >= 0) & (self.cell != above(self.cell, -1)),
-            "is_line": line >= 0,
+            "is_line": _flags([b.line is not None for b in blocks]),
             "continues": continues,
             "continued": below(continues),
             "blank_before": blanks > 0,
             "blanks_before": np.log1p(blanks),
             "bullet": bullet,
             "automatic": (depth >= 0) & (bullet == 0),
-            "list_depth": np.clip(depth, 0, 4) / 2,
+            "list_depth": np.minimum(np.maximum(depth, 0), 4) / 2,
         }
 
     def _measure_looks(self, blocks: Sequence[Block], weights: Array) -> None:
@@ -184,7 +193,7 @@ class Evidence:
         c |= _spread(names, rows, self.look)
         self.points = c.pop("points")
         c["caps"] = np.maximum(c["caps"], c["typed_caps"])
-        c["mixed_start"] = np.array([block.first_look != block.look for block in blocks])
+        c["mixed_start"] = _flags([b.first_look is not b.look and b.first_look != b.look for b in blocks])
         c["look_weight"] = np.log(np.array(totals)[self.look] / sum(totals) + 1e-3) / 3 + 1
 
     def _measure_layouts(self, blocks: Sequence[Block], weights: Array) -> None:
@@ -205,18 +214,19 @@ class Evidence:
         table = np.array(rows, np.float32)
         table[:, :6] = squash(table[:, :6])
         c = self.columns
-        c |= dict(zip(names, table[self.layout].T, strict=True))
+        c |= dict(zip(names, table.T.take(self.layout, axis=1), strict=True))
         typed = np.array([block.typed_indent for block in blocks])
         c["typed_indent"] = np.log1p(typed / 4)
         c["start"] = squash(
-            np.array([row[1] for row in rows])[self.layout] + (typed - np.average(typed, weights=weights)).round() / 4
+            np.array([row[1] for row in rows])[self.layout]
+            + (typed - (typed * weights).sum() / weights.sum()).round() / 4
         )
         before, after = np.array([(it.before, it.after) for it in layouts])[self.layout].T
         gap = np.maximum(np.where(c["continues"], 0, np.maximum(before, above(after))), 0) + 14 * np.expm1(
             c["blanks_before"]
         )
         gap = np.log1p(gap / 6)
-        c["gap_above"], c["gap_below"] = gap - np.median(gap), below(gap) - np.median(gap)
+        c["gap_above"], c["gap_below"] = gap - (usual := median(gap)), below(gap) - usual
         c["prominence"] = (
             c["size"] + c["bold"] * 0.7 + c["caps"] * 0.4 + c["centered"] * 0.4 + c["underline"] * 0.3
             + c["other_color"] * 0.2 + c["italic"] * 0.1
@@ -231,7 +241,7 @@ class Evidence:
 
     def _measure_repeats(self, blocks: Sequence[Block]) -> None:
         """A contents list, generated or typed, names the headings before they come."""
-        keys = [_NOT_LETTERS.sub("", text).casefold() if len(text) < 160 else "" for text in self.words]
+        keys = wording.letters_of([text if len(text) < 160 else "" for text in self.words])
         self.wording, _ = identify([key or index for index, key in enumerate(keys)])
         self.earlier, self.later = neighbours_in_group(self.wording)
         c = self.columns
@@ -250,7 +260,8 @@ class Evidence:
             "came_before": self.earlier >= 0,
             "repeats": np.log(np.bincount(self.wording)[self.wording]),
         }
-        self.first_word, _ = identify([text[:12].partition(" ")[0].casefold().translate(_ZEROS) for text in self.words])
+        openings = " ".join([text[:12].partition(" ")[0] for text in self.words])
+        self.first_word, _ = identify(_DIGIT.sub("0", openings.casefold()).split(" "))
 
     def _form_groups(self) -> None:
         """Authors are consistent: lines that look alike mostly play the same part."""

@@ -21,9 +21,9 @@ _OF_GROUPS = (
 def _surroundings(evidence: Evidence) -> Columns:
     c, count, index = evidence.columns, evidence.count, np.arange(evidence.count)
     found = {}
-    for name, other in evidence.relatives.items():
-        found[name] = other >= 0
-        found[f"{name}_lines"], found[f"{name}_text"] = evidence.distances(other)
+    others = np.array(list(evidence.relatives.values()))
+    for name, *columns in zip(evidence.relatives, others >= 0, *evidence.distances(others), strict=True):
+        found[name], found[f"{name}_lines"], found[f"{name}_text"] = columns
     groups = {"like": evidence.alike, "look": evidence.look, "layout": evidence.layout, "table": evidence.table}
     for name, group in groups.items():
         found[f"{name}_previous"] = same = group == above(group, -2)
@@ -70,11 +70,11 @@ def line_features(evidence: Evidence, wording: Floats) -> Table:
     for names, distance in ((_OF_NEIGHBOURS, 1), (_OF_FAR_NEIGHBOURS, 2)):
         block = select(c, names)
         for step in (-distance, distance):
-            table.add_block(f"{step:+}:", names, block[:, np.minimum(np.maximum(rows + step, -1), count)])
+            table.add_block(f"{step:+}:", names, block, np.minimum(np.maximum(rows + step, -1), count))
     block = select(c, _OF_GROUPS)
     groups = {"loose": evidence.loose, "alike": evidence.alike, "exact": evidence.exact, "opening": evidence.opening}
     for name, group in groups.items():
         sizes = np.bincount(group)
         summary = np.concatenate([group_means(block, group), [np.log(sizes) / 2, np.sqrt(sizes / count), sizes == 1]])
-        table.add_block(f"{name}:", (*_OF_GROUPS, "size", "share", "alone"), summary[:, group[rows]])
+        table.add_block(f"{name}:", (*_OF_GROUPS, "size", "share", "alone"), summary, group[rows])
     return table.build()

@@ -17,6 +17,7 @@ _LOOK_ALIKES = str.maketrans("іх", "ix")  # Roman numerals typed on a Cyrillic
 _REACH = 28  # characters in which a number must end
 _DIGITS = r"(?P<digits>\d{1,3}(?:[.．\-]\s?\d{1,3}(?!\d))*(?!\d))"
 _TAIL = r"(?P<tail>(?:\.\d{1,2})*)"  # as in A.1
+_IN_WORDS = f"(?i:(?=[{''.join(sorted({word[0] for word in _SPELLED}))}]){{}})".format(f"(?:{'|'.join(_SPELLED)})")
 _MARKDOWN = re.compile("(#{1,6}) ")  # as pasted from a chat or a README
 _NUMBER = re.compile(
     rf"""(?P<opening>[(（\[【]|§+\s*|第\s*|제\s*)?
@@ -27,7 +28,7 @@ _NUMBER = re.compile(
 )
 _WORD_AND_NUMBER = re.compile(
     rf"""(?P<word>[^\W\d_][^\s\d.\#№]{{0,13}}+)\.?\s?[\#№]?\s?
-        (?: {_DIGITS} | (?<=\s)(?P<letters>[IVXІХ]{{1,7}}|[ivx]{{1,4}}|[A-ZА-Я]|(?i:{"|".join(_SPELLED)})) {_TAIL} )
+        (?: {_DIGITS} | (?<=\s)(?P<letters>[IVXІХ]{{1,7}}|[ivx]{{1,4}}|[A-ZА-Я]|{_IN_WORDS}) {_TAIL} )
         (?=[\s.:：)\-–—]|$)""",
     re.VERBOSE,
 )
@@ -119,11 +120,10 @@ def sequences(texts: list[str]) -> Sequences:
     def before(number: Number) -> int:
         return seen.get((number.series, *number.values[:-1], number.values[-1] - 1), -1)
 
-    for index, text in enumerate(texts):
-        readings = _parse(text[:_REACH])
+    for index, readings in enumerate([_parse(text[:_REACH]) for text in texts]):
         if not readings:
             continue
-        number = found.numbers[index] = max(readings, key=before)
+        number = found.numbers[index] = max(readings, key=before) if len(readings) > 1 else readings[0]
         if (previous := before(number)) >= 0 and found.following[previous] < 0:
             found.previous[index], found.following[previous] = previous, index
         if (parent := by_values.get(number.values[:-1], -1)) >= 0:

@@ -80,21 +80,20 @@ def _choose(kind: Indices, relatives: list[Indices]) -> tuple[Indices, Indices]:
 
 
 def _order(name: str, values: Array, a: Indices, b: Indices, known: Array | None = None) -> Columns:
-    both = True if known is None else known[a] & known[b]
-    return {
-        f"{name}:less": both & (values[b] < values[a]),
-        f"{name}:equal": both & (values[b] == values[a]),
-        f"{name}:more": both & (values[b] > values[a]),
-    }
+    values = values if known is None else np.where(known, values, np.nan)
+    earlier, later = values[a], values[b]
+    return {f"{name}:less": later < earlier, f"{name}:equal": later == earlier, f"{name}:more": later > earlier}
 
 
-def _successions(kind: Indices, weights: Array, a: Indices, b: Indices) -> Array:
-    """The weighted count of places where a heading of b's kind comes next after one of a's kind."""
-    size = len(kind)
-    codes, inverse = np.unique(kind[:-1] * size + kind[1:], return_inverse=True)
-    wanted = kind[a] * size + kind[b]
-    place = np.searchsorted(codes, wanted).clip(max=len(codes) - 1)
-    return np.asarray(np.where(codes[place] == wanted, np.bincount(inverse, weights)[place], 0))
+def _successions(kind: Indices, cues: Columns, a: Indices, b: Indices) -> Columns:
+    """For each cue, its sum over the places where a heading of b's kind comes next after one of a's, or before."""
+    size, steps = len(kind), len(kind) - 1
+    codes = combine(np.concatenate([kind[:-1] * size + kind[1:], kind[a] * size + kind[b], kind[b] * size + kind[a]]))
+    found = {}
+    for name, weights in cues.items():
+        sums = np.log1p(np.bincount(codes[:steps], weights, minlength=codes.max() + 1))
+        found[f"kinds:{name}"], found[f"kinds:{name}_reversed"] = sums[codes[steps:]].reshape(2, -1)
+    return found
 
 
 def _number_relations(evidence: Evidence, rows: Indices, a: Indices, b: Indices) -> Columns:
@@ -102,7 +101,7 @@ def _number_relations(evidence: Evidence, rows: Indices, a: Indices, b: Indices)
     parts = np.array([len(value) for value in values])
     padded = np.array([value + (-1,) * (_LONGEST_NUMBER - len(value)) for value in values])
     last = padded[np.arange(len(rows)), parts - 1]
-    shared = np.cumprod((padded[a] == padded[b]) & (padded[a] >= 0), axis=1).sum(axis=1)
+    shared = np.minimum(np.logical_and.accumulate(padded[a].T == padded[b].T).sum(axis=0), parts[a])
     same_series = (evidence.series[rows[a]] == evidence.series[rows[b]]) & (parts[a] > 0)
     return _order("parts", parts, a, b, parts > 0) | {
         "number:extends": (shared == parts[a]) & (parts[b] > parts[a]) & (shared > 0),
@@ -133,7 +132,7 @@ def heading_pairs(evidence: Evidence, rows: Indices, wording: Floats) -> Pairs:
     count, index = len(rows), np.arange(len(rows))
     starts = rows - evidence.columns["after_label"][rows]  # "Chapter 2" may stand on a line of its own above the words
     numbered = np.where(evidence.columns["numbered"][rows], rows, starts)
-    c = {name: evidence.columns[name][rows] for name in {*_OWN, *_COMPARED}}
+    c = {name: evidence.columns[name][rows] for name in (*_OWN, *_COMPARED)}
     c |= {name: evidence.columns[name][numbered] for name in NUMBER_COLUMNS}
     c |= {name: evidence.columns[name][starts] for name in ("new_page", "gap_above", "blanks_before")}
     groups = {
@@ -156,10 +155,10 @@ def heading_pairs(evidence: Evidence, rows: Indices, wording: Floats) -> Pairs:
     groups["kind"] = kind = combine(evidence.alike[rows])
     position = np.full(evidence.count + 1, -1, np.intp)
     position[numbered] = index
-    previous, following, parent, child = position[np.array(evidence.sequences[1:])[:, numbered]]
+    previous, following, parent, child = position[evidence.number_links[:, numbered]]
     a, b = _choose(kind, [previous, parent])
 
-    offsets = np.append(0, evidence.offsets)
+    offsets = np.concatenate(([0], evidence.offsets))
     next_rows = below(starts, evidence.count)
     next_of_kind = neighbours_in_group(kind)[1]
     c |= {
@@ -183,8 +182,8 @@ def heading_pairs(evidence: Evidence, rows: Indices, wording: Floats) -> Pairs:
         "over_next": squash(c["prominence"] - below(c["prominence"], c["prominence"][-1])),
         "under_best": squash(c["prominence"].max() - c["prominence"]),
     }
-    sizes, first = np.bincount(kind), np.unique(kind, return_index=True)[1]
-    last = count - 1 - np.unique(kind[::-1], return_index=True)[1]
+    sizes, by_kind = np.bincount(kind), kind.argsort(kind="stable")
+    first, last = by_kind[sizes.cumsum() - sizes], by_kind[sizes.cumsum() - 1]
     means = group_means(select(c, _OF_KIND), kind)
     own = {name: column for name, column in c.items() if name in _OWN or name not in _COMPARED}
     own |= {f"kind:{name}": mean[kind] for name, mean in zip(_OF_KIND, means, strict=True)}
@@ -196,8 +195,8 @@ def heading_pairs(evidence: Evidence, rows: Indices, wording: Floats) -> Pairs:
 
     table = TableBuilder()
     block = np.array(list(own.values()), np.float32)
-    table.add_block("earlier:", tuple(own), block[:, a])
-    table.add_block("later:", tuple(own), block[:, b])
+    table.add_block("earlier:", tuple(own), block, a)
+    table.add_block("later:", tuple(own), block, b)
     compared = select(c, _COMPARED)
     table.add_block("change:", _COMPARED, np.tanh(2 * (compared[:, b] - compared[:, a])))
     table.add({f"same:{name}": group[a] == group[b] for name, group in groups.items()})
@@ -207,13 +206,7 @@ def heading_pairs(evidence: Evidence, rows: Indices, wording: Floats) -> Pairs:
         | _declared_levels(evidence, rows, a, b)
     )
     cues = {"follows": np.ones(count - 1), "opens": c["opens"][:-1], "restarts": c["number_one"][1:]}
-    for name, weights in cues.items():
-        table.add(
-            {
-                f"kinds:{name}": np.log1p(_successions(kind, weights, a, b)),
-                f"kinds:{name}_reversed": np.log1p(_successions(kind, weights, b, a)),
-            }
-        )
+    table.add(_successions(kind, cues, a, b))
     numbers_so_far = np.cumsum(c["numbered"])
     table.add(
         {

@@ -3,81 +3,104 @@
 import numpy as np
 from numpy.typing import NDArray
 
-from docstyle.headings.tables import Array, Columns, Floats, Indices
+from docstyle.headings.tables import Array, Columns, Floats, Indices, below
 
 HASH_BITS = 18
 
 _GRAM_SIZES = 5
+_TEXTS_AT_ONCE = 512  # so that the arrays of their characters stay in the processor's cache
 _HEAD, _TAIL = 40, 12
+_LONGEST_SHAPE = 100  # characters; under 255, since they are counted in a byte
 _ENDINGS = {"stop": ".。．।", "colon": ":：", "question": "?？؟!！", "comma": ",;，；、،", "bracket": ")]）"}
+
+
+def _batches(texts: list[str]) -> list[list[str]]:
+    return [texts[start : start + _TEXTS_AT_ONCE] for start in range(0, len(texts), _TEXTS_AT_ONCE)]
 
 
 def _codes(texts: list[str]) -> tuple[NDArray[np.uint32], Indices]:
     """All texts as one array of code points, each after a line feed, and where each begins."""
     codes = np.frombuffer(("\n" + "\n".join(texts) + "\n").encode("utf-32-le", "replace"), np.uint32)
     lengths = np.fromiter(map(len, texts), np.intp, len(texts)) + 1
-    return codes, np.cumsum(lengths) - lengths
+    return codes, lengths.cumsum() - lengths
 
 
-def _among(codes: NDArray[np.uint32], characters: str) -> NDArray[np.bool_]:
-    found = codes == ord(characters[0])
-    for character in characters[1:]:
-        found |= codes == ord(character)
-    return np.asarray(found)
+_LISTED = {
+    "tab": "\t", "comma": _ENDINGS["comma"], "stop": "。", "colon": _ENDINGS["colon"], "blank": "_…",
+    "symbol": "=<>{}@/\\|*", "bracket": "(（[",
+}  # fmt: skip
+# A bit for each. The last two depend on the character before.
+_KINDS = ("alpha", "upper", "lower", "digit", "wide", "worded", "known", *_LISTED, "word", "capital_word")
+_BIT = {name: 1 << place for place, name in enumerate(_KINDS)}
+_ENDING_OF = {mark: place for place, marks in enumerate(_ENDINGS.values()) for mark in marks}
+_SINGLE_OF_HALF = np.arange(2**16, dtype=np.uint16).view(np.float16).astype(np.float32)  # quicker than converting
+_KINDS_OF_CODE = np.zeros(0x110000, np.uint16)  # filled in as characters are met
+
+
+def _kinds(codes: NDArray[np.uint32]) -> NDArray[np.uint16]:
+    found = _KINDS_OF_CODE.take(codes)
+    if found.all():
+        return found
+    for code in set(codes[found == 0].tolist()):
+        it = chr(code)
+        facts = it.isalpha(), it.isupper(), it.islower(), it.isdigit(), code >= 0x2E80, it.isalnum() > it.isdecimal(), 1
+        listed = [it in characters for characters in _LISTED.values()]
+        _KINDS_OF_CODE[code] = sum(fact << place for place, fact in enumerate((*facts, *listed)))
+    return _KINDS_OF_CODE.take(codes)
+
+
+def letters_of(texts: list[str]) -> list[str]:
+    """Each text without its digits, spaces and punctuation, and without case."""
+    found = []
+    for batch in _batches(texts):
+        codes, starts = _codes(batch)
+        kept = (_kinds(codes) & _BIT["worded"]).astype(bool)
+        kept[starts[1:]] = True
+        found += codes.compress(kept).tobytes().decode("utf-32-le").casefold().split("\n")
+    return found
 
 
 def shapes(texts: list[str]) -> Columns:
-    """Case, digits and punctuation. `texts` are without their numbers, and long ones have lost their middle."""
-    codes, starts = _codes(texts)
-    characters = codes.view("U1")
-    alpha, upper, digit = np.strings.isalpha(characters), np.strings.isupper(characters), np.strings.isdigit(characters)
-    lower, space = np.strings.islower(characters), codes <= 32
-    word_start = np.append(False, space[:-1] & alpha[1:])
-    before_space = np.append(codes[1:] == 32, False)
-    marks = [
-        alpha, upper, lower, digit, word_start, word_start & upper, codes == 9, _among(codes, ",;，；、،"),
-        (_among(codes, ".") & before_space) | _among(codes, "。"), _among(codes, ":："), _among(codes, "_…"),
-        _among(codes, "=<>{}@/\\|*"), _among(codes, "(（["), codes >= 0x2E80,
-    ]  # fmt: skip
-    (
-        letters,
-        capitals,
-        small,
-        digits,
-        words,
-        capital_words,
-        tabs,
-        commas,
-        stops,
-        colons,
-        blanks,
-        symbols,
-        brackets,
-        wide,
-    ) = np.add.reduceat(np.stack(marks), starts, axis=1, dtype=np.float32)
-    ends = np.append(starts[1:], len(codes) - 1) - 1
-    length, first, last = np.maximum(ends - starts, 1), starts + 1, codes[ends]
-    endings = {f"ends_{name}": _among(last, marks) for name, marks in _ENDINGS.items()}
+    """Case, digits and punctuation. `texts` are without their numbers. The middle of a long one does not count."""
+    first, *rest = map(_shapes, _batches(texts))
+    return {name: np.concatenate([first[name], *(it[name] for it in rest)]) for name in first} if rest else first
+
+
+def _shapes(texts: list[str]) -> Columns:
+    codes, starts = _codes([text if len(text) < _LONGEST_SHAPE else text[:80] + text[-20:] for text in texts])
+    kinds = _kinds(codes)
+    bits = np.unpackbits(kinds.astype("<u2", copy=False).view(np.uint8), bitorder="little").reshape(len(codes), -1)
+    marks = dict(zip(_KINDS, bits.view(bool).T, strict=True))
+    marks["word"][1:] = (codes[:-1] <= 32) & marks["alpha"][1:]
+    marks["capital_word"][:] = marks["word"] & marks["upper"]
+    marks["stop"][((codes[:-1] == ord(".")) & (codes[1:] == 32)).nonzero()] = True
+    counts = np.add.reduceat(bits.view(np.uint64), starts).view(np.uint8)  # eight bytes in each addition
+    count = dict(zip(_KINDS, counts.T.astype(np.float32, order="C"), strict=True))
+    letters, capitals, small, words = count["alpha"], count["upper"], count["lower"], count["word"]
+    ends = np.concatenate((starts[1:], [len(codes) - 1])) - 1
+    length, first = np.maximum(ends - starts, 1), kinds[starts + 1]
+    ending = np.array([_ENDING_OF.get(text[-1:], -1) for text in texts])
+    endings = {f"ends_{name}": ending == place for place, name in enumerate(_ENDINGS)}
     return {
         **endings,
-        "ends_digit": digit[ends],
+        "ends_digit": marks["digit"][ends],
         "letter_share": letters / length,
         "no_letters": letters == 0,
         "typed_caps": (capitals > 2) & (capitals > 4 * small),
         "caseless": capitals + small < letters / 2,
-        "wide_share": wide / length,
-        "digit_share": digits / length,
+        "wide_share": count["wide"] / length,
+        "digit_share": count["digit"] / length,
         "words": np.log1p(words) - 1.5,
-        "title_case": capital_words / np.maximum(words, 1),
-        "starts_lower": lower[first],
-        "starts_symbol": ~(alpha | digit)[first],
-        "tabs": np.minimum(tabs, 2),
-        "commas": np.log1p(commas),
-        "inner_stop": stops > 0,
-        "inner_colon": colons > endings["ends_colon"],
-        "blanks": np.log1p(blanks) / 2,
-        "symbols": np.log1p(symbols),
-        "brackets": brackets > 0,
+        "title_case": count["capital_word"] / np.maximum(words, 1),
+        "starts_lower": first & _BIT["lower"] > 0,
+        "starts_symbol": first & (_BIT["alpha"] | _BIT["digit"]) == 0,
+        "tabs": np.minimum(count["tab"], 2),
+        "commas": np.log1p(count["comma"]),
+        "inner_stop": count["stop"] > 0,
+        "inner_colon": count["colon"] > endings["ends_colon"],
+        "blanks": np.log1p(count["blank"]) / 2,
+        "symbols": np.log1p(count["symbol"]),
+        "brackets": count["bracket"] > 0,
     }
 
 
@@ -100,11 +123,19 @@ def grams(texts: list[str]) -> tuple[Array, Indices]:
 
 
 def gram_scale(starts: Indices, total: int) -> Floats:
-    return np.asarray(np.diff(starts, append=total) ** -0.5, np.float32)
+    return np.asarray((below(starts, total) - starts) ** -0.5, np.float32)
+
+
+def _scores(weights: NDArray[np.float16], texts: list[str]) -> Floats:
+    buckets, starts = grams(texts)
+    found: Array = weights.take(buckets, axis=1)
+    if found.dtype == np.float16:
+        found = _SINGLE_OF_HALF.take(found.view(np.uint16))
+    return np.asarray(
+        np.add.reduceat(found.sum(axis=1, dtype=np.float32), starts, axis=1) * gram_scale(starts, buckets.shape[1])
+    )
 
 
 def scores(weights: NDArray[np.float16], texts: list[str]) -> Floats:
     """One column for each row of `weights`."""
-    buckets, starts = grams(texts)
-    summed = np.add.reduceat(weights.take(buckets, axis=1).sum(axis=1, dtype=np.float32), starts, axis=1)
-    return np.asarray((summed * gram_scale(starts, buckets.shape[1])).T)
+    return np.concatenate([_scores(weights, part) for part in _batches(texts)], axis=1).T

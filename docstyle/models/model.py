@@ -2,16 +2,17 @@
 
 import threading
 from dataclasses import dataclass, field
+from functools import cached_property, lru_cache
 from typing import TypeAlias
 
 import numpy as np
 from numpy.typing import NDArray
 from threadpoolctl import ThreadpoolController
 
-from docstyle.headings.tables import Floats, Table
+from docstyle.headings.tables import Floats, Indices, Table
 from docstyle.models.house import House
 
-_ROWS_AT_ONCE = 8192
+_ROWS_AT_ONCE = 512  # so that a layer's output stays in the processor's cache
 _THREAD_POOLS = ThreadpoolController()
 _LIMITING = threading.Lock()  # the limit is process-wide, so overlapping calls would restore each other's
 
@@ -21,6 +22,11 @@ def softmax(scores: Floats) -> Floats:
     return np.asarray(raised / raised.sum(axis=-1, keepdims=True))
 
 
+@lru_cache(maxsize=16)
+def _positions(wanted: tuple[str, ...], offered: tuple[str, ...]) -> Indices:
+    return np.array([offered.index(name) for name in wanted])
+
+
 @dataclass(frozen=True)
 class Network:
     """An ensemble of small ReLU networks. It takes its inputs by name, so features added later do not affect it."""
@@ -28,20 +34,32 @@ class Network:
     inputs: tuple[str, ...]
     layers: tuple[Floats, ...]  # each is [member, input, output], with the biases as the last input
 
+    @cached_property
+    def _prepared(self) -> list[Floats]:
+        """The layers, the members of the first side by side, and without the denormals that slow a processor down."""
+        layers = np.concatenate(list(self.layers[0]), axis=1), *self.layers[1:]
+        return [np.where(np.abs(layer) < 1e-15, 0, layer) for layer in layers]
+
     def scores(self, table: Table) -> Floats:
         """Log odds, one column for each class."""
-        values = table.values
-        if table.names != self.inputs:
-            values = values[:, [table.names.index(name) for name in self.inputs]]
-        starts = range(0, max(len(values), 1), _ROWS_AT_ONCE)
+        columns = np.arange(len(self.inputs)) if table.names == self.inputs else _positions(self.inputs, table.names)
         # On a busy machine, BLAS threads wait for one another far longer than these small products take.
         with _LIMITING, _THREAD_POOLS.limit(limits=1, user_api="blas"):
-            return np.concatenate([self._run(values[start : start + _ROWS_AT_ONCE]) for start in starts])
+            return np.concatenate([self._run(part, columns) for part in table.parts(_ROWS_AT_ONCE)])
 
-    def _run(self, values: Floats) -> Floats:
-        for index, layer in enumerate(self.layers):
-            values = (np.maximum(values, 0) if index else values) @ layer[:, :-1] + layer[:, -1:]
-        return np.asarray(values.mean(axis=0))
+    def _run(self, values: Floats, columns: Indices) -> Floats:
+        first, *rest = self._prepared
+        used = np.flatnonzero(
+            np.take(values.any(axis=0), columns)
+        )  # in any one document, many features are zero throughout
+        values = values.T[columns[used]].T @ first[used]
+        values += first[-1]
+        members, _, width = self.layers[0].shape
+        values = values.reshape(len(values), members, width).swapaxes(0, 1)
+        for layer in rest:
+            values = np.maximum(values, 0, out=values) @ layer[:, :-1]
+            values += layer[:, -1:]
+        return np.asarray(values.sum(axis=0) / members)
 
 
 @dataclass(frozen=True)
