@@ -4,8 +4,11 @@ import os
 import shlex
 import subprocess
 import sys
+import tempfile
+from collections.abc import Iterator
+from contextlib import contextmanager
 from pathlib import Path
-from typing import NamedTuple
+from typing import IO, NamedTuple
 
 from docstyle import files
 from docstyle.errors import DocstyleError, about
@@ -15,15 +18,18 @@ DRIVER = "docstyle"
 _ATTRIBUTE = f"*.[dD][oO][cCtT][xXmM] diff={DRIVER}".encode()
 
 
-def _git(*words: str, folder: Path | None = None, check: bool = True) -> bytes:
+def _git(*words: str, folder: Path | None = None, check: bool = True, output: IO[bytes] | None = None) -> bytes:
+    command = ["git", "--literal-pathspecs", *words]
     try:
-        done = subprocess.run(["git", "--literal-pathspecs", *words], cwd=folder, capture_output=True, check=False)
+        done = subprocess.run(
+            command, cwd=folder, stdout=output or subprocess.PIPE, stderr=subprocess.PIPE, check=False
+        )
     except FileNotFoundError:
         raise DocstyleError("git was not found; install it, and check the path") from None
     if check and done.returncode:
         reason = next(iter(done.stderr.decode(errors="replace").splitlines()), "").removeprefix("fatal: ")
         raise DocstyleError(f"git says: {reason}; check that this is in a git repository")
-    return done.stdout
+    return done.stdout or b""
 
 
 def _text(*words: str, folder: Path | None = None, check: bool = True) -> str:
@@ -92,7 +98,14 @@ def commits(path: Path) -> list[Commit]:
     return found[::-1]
 
 
-def content(path: Path, commit: Commit) -> bytes:
-    """As a checkout would have it, so through Git LFS and other filters."""
-    top = Path(_text("rev-parse", "--show-toplevel", folder=path.parent))
-    return _git("cat-file", "--filters", f"{commit.id}:{commit.path}", folder=top)
+def top_folder(path: Path) -> Path:
+    """Of the repository that holds the file."""
+    return Path(_text("rev-parse", "--show-toplevel", folder=path.parent))
+
+
+@contextmanager
+def content(top: Path, commit: Commit) -> Iterator[IO[bytes]]:
+    """As a checkout would have it, so through Git LFS and other filters. On disk, since it may be large."""
+    with tempfile.TemporaryFile() as stream:
+        _git("cat-file", "--filters", f"{commit.id}:{commit.path}", folder=top, output=stream)
+        yield stream

@@ -11,7 +11,7 @@ from docstyle.errors import DocstyleError, about
 from docstyle.headings.numbers import split_number
 from docstyle.results import Section
 from docstyle.versions import git
-from docstyle.versions.comparing import compare, nothing
+from docstyle.versions.comparing import Version, compare, nothing
 from docstyle.versions.results import Diff
 
 
@@ -21,13 +21,19 @@ class Entry(NamedTuple):
     problem: str | None = None
 
 
+def _read(top: Path, commit: git.Commit, model: str) -> Version:
+    with git.content(top, commit) as stream:
+        return read_version(stream, model, commit.path)
+
+
 def history(path: Path, model: str) -> Iterator[Entry]:
     """The oldest first."""
     previous = nothing()
     with about(str(path)):
-        for commit in git.commits(path):
+        commits, top = git.commits(path), git.top_folder(path)
+        for commit in commits:
             try:
-                version = nothing() if commit.deleted else read_version(git.content(path, commit), model, commit.path)
+                version = nothing() if commit.deleted else _read(top, commit, model)
             except DocstyleError as error:
                 yield Entry(commit, None, error.problem)
                 continue
