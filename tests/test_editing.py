@@ -1,6 +1,7 @@
 """Restyle's options: corrections, repair, tracked changes, the contents table, live numbers and the house style."""
 
 import json
+from dataclasses import replace
 from pathlib import Path
 
 import pytest
@@ -9,8 +10,10 @@ from hypothesis import strategies as st
 
 import docstyle
 from docstyle.api import read
+from docstyle.editing import running
+from docstyle.headings.detection import find_outline
 from tests import witnesses
-from tests.building import PROSE, docx, field, find, item, numbering, p, r, report, style
+from tests.building import PROSE, docx, expand, field, find, item, numbering, p, parts_of, r, report, style, zipped
 from tests.conftest import ROOT, SAMPLES
 from tests.options import HOUSE, OPTIONS, faults, seen
 
@@ -99,6 +102,40 @@ def test_repair_mends_misuse_and_keeps_looks_and_numbers():
     assert levels(after) == [("1 Background", 1), ("1.1 Floods", 2), ("1.2 Pumps", 2), ("2 Survey", 1), ("3 Costs", 1)]
     assert len(find(after, "//w:pStyle[starts-with(@w:val, 'Heading')]")) == 5
     assert looks(after) == looks(MISUSED)
+
+
+def test_repair_leaves_levels_that_it_would_only_turn_back(monkeypatch):
+    def contrary(document, model):
+        found = find_outline(document, model)
+        first, second = found.headings
+        return replace(found, headings=(first, replace(second, level=3 - second.styled_level)))
+
+    monkeypatch.setattr(running, "find_outline", contrary)
+    assert not docstyle.restyle(docx(h(1, "Banks"), h(2, "Weirs"), styles=STYLES), repair=True).changed
+
+
+@pytest.mark.parametrize("name", ["Title", "heading 1", "heading 2"])
+@pytest.mark.parametrize("repair", [False, True])
+def test_a_default_style_with_a_built_in_name_does_not_keep_restyling_going(name, repair):
+    normal = f'<style type="paragraph" default="1" styleId="Normal"><name {name}/></style>'
+    data = docx(p("Flood report", "<b/><sz 48/>", "<jc center/>"), *report(), normal=normal)
+    assert looks(docstyle.restyle(data, repair=repair).data) == looks(data)
+
+
+@pytest.mark.parametrize("outside", ["<body>{}", "{}<body>", "<p>{}</p><body>"])
+def test_a_contents_field_outside_the_body_s_paragraphs_is_not_the_table(outside):
+    parts = parts_of(*report())
+    stray = expand(outside.format(field("TOC", r("Old entry"))))
+    data = zipped(parts | {"word/document.xml": parts["word/document.xml"].replace("<w:body>", stray)})
+    assert docstyle.restyle(data, toc=True).contents == 3
+
+
+@pytest.mark.parametrize(
+    "stray", ["<numPr><tab/></numPr>", '<pBdr><tab pos="9"/></pBdr>', "<tabs><top single/></tabs>"]
+)
+def test_a_property_in_the_wrong_group_is_no_obstacle(stray):
+    data = docx(h(1, "Banks", layout=stray), h(1, "Weirs", layout=stray), h(1, "Locks", "<i/>"), styles=STYLES)
+    assert docstyle.restyle(data, uniform=True).redressed == 1
 
 
 def test_repair_does_not_leave_a_title_in_a_heading_style_below_its_sections():

@@ -1,11 +1,11 @@
 """Which lines get which level: from the model's outline, or from one that a person has corrected."""
 
 from collections import Counter
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import replace
 from typing import Any
 
-from docstyle.document import BODY_LEVEL, DEEPEST_LEVEL, TITLE_LEVEL, Block, Document
+from docstyle.document import BODY_LEVEL, DEEPEST_LEVEL, TITLE_LEVEL, Block, Document, Markup
 from docstyle.editing.corrections import Finder
 from docstyle.headings.numbers import is_label
 from docstyle.results import Change, Heading, Outline
@@ -107,6 +107,27 @@ def from_model(
         whole = [index for index, line in outline.title_lines if line is None]
         plan += _titles(document, [index for index in whole if repair or not lines[index].markup.level])
     return plan
+
+
+def _relevelled(document: Document, plan: Sequence[Change]) -> Document | None:
+    """The document as the plan would leave it, if all that the plan does is give headings other levels."""
+    lines, written = _first_lines(document), [it for it in plan if it.action in ("styled", "demoted")]
+    if not written or not all(
+        it.action == "styled" and it.level and it.line is None and lines[it.paragraph].markup.level for it in written
+    ):
+        return None
+    markups = {it.paragraph: Markup(f"heading {it.level}", it.level) for it in written}
+    blocks = (replace(it, markup=markups[it.paragraph]) if it.paragraph in markups else it for it in document.blocks)
+    return replace(document, blocks=tuple(blocks))
+
+
+def goes_round(document: Document, plan: list[Change], replan: Callable[[Document], list[Change]], steps: int) -> bool:
+    """Whether later plans would undo this one: styles are evidence, so two levellings may each suggest the other."""
+    state: Document | None = document
+    for step in range(steps):
+        if not state or (state := _relevelled(state, replan(state) if step else plan)) == document:
+            break
+    return state == document
 
 
 def from_corrections(document: Document, record: Mapping[str, Any]) -> list[Change]:

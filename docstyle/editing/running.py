@@ -44,7 +44,13 @@ def plan(draft: Draft, document: Document, job: Job, *, repair: bool) -> list[Ch
         }
         # The paper's two classes are Heading 1 and Heading 2, wherever they stand.
         fit = not isinstance(job.model, PaperModel)
-        changes = planning.from_model(document, find_outline(document, job.model), empty, fit=fit, repair=repair)
+
+        def from_model(state: Document, repair: bool = repair) -> list[Change]:
+            return planning.from_model(state, find_outline(state, job.model), empty, fit=fit, repair=repair)
+
+        changes = from_model(document)
+        if repair and planning.goes_round(document, changes, from_model, _ROUNDS):
+            changes = from_model(document, repair=False)
         if job.toc:  # or the table would list its own title
             from docstyle.editing.contents import is_contents_title
 
@@ -73,6 +79,7 @@ def _write_headings(
 
     Fills in `report`, and returns the last plan, which is about the document as it now stands.
     """
+    tried: list[object] = []
     for round_number in count():
         body = draft.body
         document = read_document(body)
@@ -81,6 +88,10 @@ def _write_headings(
         for paragraph in body.paragraphs:
             origins.append(origin := positions.get(paragraph.element, origin))
         new = [change for change in changes if change.action in ("styled", "demoted")]
+        attempt = {(body.paragraphs[it.paragraph].element, it.line, it.text, it.action, it.level) for it in new}
+        if attempt in tried:  # writing them did not make them so
+            break
+        tried.append(attempt)
         outcomes = apply_marks(draft, _marks(draft, document, new)) if new else []
         for change in (*(() if report else changes), *map(_settled, new, outcomes)):
             report[origins[change.paragraph], change.text] = replace(change, paragraph=origins[change.paragraph])

@@ -34,7 +34,7 @@ class Entry(NamedTuple):
 
 
 def _paragraph_of(draft: Draft, element: Element) -> Element:
-    return next(element.iterancestors(draft.w.p))
+    return next(element.iterancestors(draft.w.p), element)
 
 
 def _is_deleted(draft: Draft, run: Element) -> bool:
@@ -46,7 +46,7 @@ def existing_field(draft: Draft) -> Field | None:
     w, depth, code, found = draft.w, 0, "", list[Element]()
     for run in draft.package.xml(draft.package.main).iter(w.r):
         kinds = [mark.get(w.fldCharType) for mark in run.iterchildren(w.fldChar)]
-        if (depth or "begin" in kinds) and not _is_deleted(draft, run):
+        if (depth or "begin" in kinds) and _paragraph_of(draft, run) in draft.shown and not _is_deleted(draft, run):
             found.append(run)
             depth += kinds.count("begin")
             code += "".join(part.text or "" for part in run.iterchildren(w.instrText)) if depth == 1 else ""

@@ -49,6 +49,8 @@ class HeadingStyles:
         style_id = styles.named(name)
         if style_id is None and any(styles.name(other) == name for other in styles.elements):
             return None
+        if level == TITLE_LEVEL and style_id == styles.default_paragraph:  # it would set nothing apart
+            return None
         structure = {} if level == TITLE_LEVEL else {"outlineLvl": value(val=str(level - 1))}
         in_use = style_id in self._used
         if style_id and ((in_use and not redefine) or style_id in styles.chain(styles.default_paragraph, "paragraph")):
