@@ -1,6 +1,7 @@
 """Small Word files from a shorthand for their XML: `w:` prefixes are implied, and `<b 0/>` is `<w:b w:val="0"/>`."""
 
 import io
+import random
 import re
 import zipfile
 
@@ -146,3 +147,23 @@ def marked(data, *marks):
 def find(data, path, part="document"):
     with zipfile.ZipFile(io.BytesIO(data)) as archive:
         return etree.fromstring(archive.read(f"word/{part}.xml")).xpath(path, namespaces={"w": W})
+
+
+def write_album(path, pictures, size):
+    """A report with so many pictures of `size` random bytes. It is written piece by piece, so it may be large."""
+    drawings = [p(f'<r><drawing><a:blip r:embed="picture{number}"/></drawing></r>') for number in range(pictures)]
+    parts = parts_of(*report(), *drawings)
+    links = "".join(
+        f'<Relationship Id="picture{number}" Type="{RELATIONSHIPS}/image" Target="media/{number}.jpeg"/>'
+        for number in range(pictures)
+    )
+    for name, more in {
+        "word/_rels/document.xml.rels": links,
+        "[Content_Types].xml": '<Default Extension="jpeg" ContentType="image/jpeg"/>',
+    }.items():
+        parts[name] = parts[name].replace("</", f"{more}</")
+    path.write_bytes(zipped(parts))
+    with zipfile.ZipFile(path, "a") as archive:
+        for number in range(pictures):
+            archive.writestr(f"word/media/{number}.jpeg", random.Random(number).randbytes(size))
+    return path

@@ -196,9 +196,10 @@ def test_bad_input_gets_one_line_and_no_output(run, tmp_path, cause):
         ("MAX_TAGS", p(PROSE), "XML tags"),
         ("MAX_PARAGRAPHS", p(PROSE), "paragraphs"),
         ("MAX_PARAGRAPHS", "<w:p>", "paragraphs"),  # never closed: parsing would call it damaged
-        ("MAX_PARAGRAPHS", f'<x:p xmlns:x="{W}"/>', "paragraphs"),
+        ("MAX_PARAGRAPHS", f'<x:p xmlns:x="{W}">', "paragraphs"),
+        ("MAX_PARAGRAPHS", "<w:p\n>", "paragraphs"),
     ],
-    ids=["tags", "paragraphs", "before parsing", "another prefix"],
+    ids=["tags", "paragraphs", "before parsing", "another prefix", "another blank"],
 )
 def test_too_much_content_is_refused(monkeypatch, limit, paragraph, cause):
     monkeypatch.setattr(containers, limit, 100)

@@ -30,13 +30,11 @@ def _spaced(own: ParagraphFormat, around: list[ParagraphFormat | None]) -> Prope
     the items of one list.
     """
     found, dropped = own.properties, []
-    if "contextualSpacing" not in found and not own.list_id:
-        return found
     for side, other in zip(("spacing/before", "spacing/after"), around, strict=True):
         by_style = other and other.style_id == own.style_id and "contextualSpacing" in found
         by_list = other and own.list_id and other.list_id == own.list_id and f"{side}Autospacing" in found
         dropped += [side] * bool(by_style or by_list)
-    return without(found, "contextualSpacing", *dropped)
+    return without(found, "contextualSpacing", *dropped) if dropped or "contextualSpacing" in found else found
 
 
 def appearances(paragraphs: list[Paragraph], formats: list[ParagraphFormat] | None = None) -> list[Properties]:
@@ -44,5 +42,7 @@ def appearances(paragraphs: list[Paragraph], formats: list[ParagraphFormat] | No
     formats = formats or [paragraph.format for paragraph in paragraphs]
     return [
         _spaced(own, [None if index is None else formats[index] for index in around])
+        if own.list_id or "contextualSpacing" in own.properties
+        else own.properties
         for own, around in zip(formats, neighbours(paragraphs), strict=True)
     ]

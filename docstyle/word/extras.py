@@ -40,56 +40,67 @@ class Extras:
         return self._body.package.targets(self._part)
 
     def read(self) -> list[Extra]:
-        w = self._w
-        tags = (
-            *map(w.qualified, (*_NOTES, *_OBJECTS, "hyperlink", "instrText", "fldSimple", "sym", "ffData")),
-            w.math + "oMath",
-        )
-        index_of = {paragraph.element: index for index, paragraph in enumerate(self.paragraphs)}
-        holders = {next(element.iterancestors(w.p), None) for element in self._root.iter(*tags)}
-        if self._body.cascade.hides_text:
-            holders |= {p.element for p in self.paragraphs if any(piece[1].hidden for piece in p.pieces)}
+        w, held = self._w, self._held()
+        hidden = self._hidden_texts() if self._body.cascade.hides_text else {}
         found = []
-        for index in sorted(index_of[holder] for holder in holders if holder in index_of):
-            if not (paragraph := self.paragraphs[index]).place.spare:
-                found += [
-                    Extra(index, *extra) for extra in dict.fromkeys(self._of_paragraph(paragraph, tags)) if extra[2]
-                ]
+        for index, paragraph in enumerate(self.paragraphs if held or hidden else ()):
+            if (paragraph.element in held or index in hidden) and not paragraph.place.spare:
+                own = (
+                    *self._of_paragraph(paragraph, held.get(paragraph.element, [])),
+                    (0, "hidden text", hidden.get(index, "")),
+                )
+                found += [Extra(index, *extra) for extra in dict.fromkeys(own) if extra[2]]
         if next(self._root.iter(w.altChunk), None) is not None:  # it stands between paragraphs
-            index = 0
+            index, index_of = 0, {paragraph.element: index for index, paragraph in enumerate(self.paragraphs)}
             for element in self._root.iter(w.p, w.altChunk):
                 index = index_of.get(element, index)
                 found += [Extra(index, 0, "document", self._object(element))] * (element.tag == w.altChunk)
         return found
 
-    def _of_paragraph(self, paragraph: Paragraph, tags: tuple[str, ...]) -> Iterator[tuple[int, str, str]]:
+    def _held(self) -> dict[Element, list[Element]]:
+        """By paragraph, the elements that make or place its extras, but for deleted and spare ones."""
+        w, found = self._w, dict[Element, list[Element]]()
+        names = *_NOTES, *_OBJECTS, "hyperlink", "instrText", "fldSimple", "sym", "ffData", "br", "cr", "fldChar"
+        paragraph_tag, run_tag, removed = w.p, w.r, (w.qualified("del"), w.moveFrom)
+        for element in self._root.iter(*map(w.qualified, names), w.math + "oMath"):
+            above = element.getparent()
+            while above is not None:
+                if (tag := above.tag) == paragraph_tag:
+                    found.setdefault(above, []).append(element)
+                    break
+                if tag != run_tag and (tag in removed or is_spare_branch(above)):
+                    break
+                above = above.getparent()
+        return found
+
+    def _hidden_texts(self) -> dict[int, str]:
+        return {
+            index: line_text(pieces)
+            for index, paragraph in enumerate(self.paragraphs)
+            if (pieces := [piece for piece in paragraph.pieces if piece[1].hidden and piece[3].tag == self._w.t])
+        }
+
+    def _of_paragraph(self, paragraph: Paragraph, elements: list[Element]) -> Iterator[tuple[int, str, str]]:
         """The line, kind and text of each extra."""
         w, line, code = self._w, 0, ""
-        for element in paragraph.element.iter(w.br, w.cr, w.fldChar, *tags):
-            wrappers = list(takewhile(lambda above: above is not paragraph.element, element.iterancestors()))
-            if any(above.tag in (w.p, w.qualified("del"), w.moveFrom) or is_spare_branch(above) for above in wrappers):
-                continue
+        for element in elements:
             name = _local(element.tag)
             if name in ("br", "cr"):
                 line += 1
-                yield from ((line, "link", self._link(above)) for above in wrappers if above.tag == w.hyperlink)
+                if paragraph.linked:
+                    wrappers = takewhile(lambda above: above is not paragraph.element, element.iterancestors())
+                    yield from ((line, "link", self._link(above)) for above in wrappers if above.tag == w.hyperlink)
+            elif name in ("instrText", "fldChar", "fldSimple", "hyperlink") and paragraph.in_contents:
+                continue
             elif name == "instrText":
                 code += element.text or ""
-            elif name in ("fldChar", "fldSimple"):
+            elif name == "fldSimple" or (name == "fldChar" and code):
                 code = " ".join(element.get(w.instr, code).replace("\\* MERGEFORMAT", "").split())
-                if not paragraph.in_contents:
-                    yield (
-                        (line, "link", code[10:].strip('"')) if code.startswith("HYPERLINK ") else (line, "field", code)
-                    )
+                yield (line, "link", code[10:].strip('"')) if code.startswith("HYPERLINK ") else (line, "field", code)
                 code = ""
-            elif name != "hyperlink" or not paragraph.in_contents:
+            elif name != "fldChar":
                 yield line, *self._describe(name, element)
-        yield 0, "field", "" if paragraph.in_contents else code.strip()
-        yield (
-            0,
-            "hidden text",
-            line_text([piece for piece in paragraph.pieces if piece[1].hidden and piece[3].tag == w.t]),
-        )
+        yield 0, "field", code.strip()
 
     def _describe(self, name: str, element: Element) -> tuple[str, str]:
         w = self._w
@@ -123,17 +134,21 @@ class Extras:
     def _object(self, element: Element) -> str:
         """A checksum of what it shows, then its alternative text. Text boxes in it are read as paragraphs."""
         shown, pending, alternative = [], [element], ""
+        related, text_box = f"{{{self._w.relationships}}}", self._w.txbxContent
         while pending:
             part = pending.pop()
-            for name, value in part.items():
-                if name.startswith(f"{{{self._w.relationships}}}") or _local(name) == "relid":
-                    shown.append(self._targets.get(value, ""))
-                elif name in _SAYING or _local(part.tag) == "srcRect":
-                    shown.append(value)
+            if (tag := part.tag) == text_box or not isinstance(tag, str):
+                continue
+            kind = tag.rpartition("}")[2]
+            for name in part.keys():  # noqa: SIM118 (iterating an element gives its children)
+                if name.startswith(related) or (name.endswith("relid") and _local(name) == "relid"):
+                    shown.append(self._targets.get(part.get(name, ""), ""))
+                elif name in _SAYING or kind == "srcRect":
+                    shown.append(value := part.get(name, ""))
                     alternative = value if name in ("descr", "alt") and value else alternative
-            if _local(part.tag) == "t":
+            if kind == "t":
                 shown.append(part.text or "")
-            pending += (child for child in part.iterchildren("*") if child.tag != self._w.txbxContent)
+            pending += part[:]
         return " ".join([digest(filter(None, shown)), *alternative.split()])
 
     def _note(self, kind: str, note_id: str) -> str:

@@ -5,7 +5,7 @@ import struct
 from typing import IO
 
 from docstyle.errors import DocstyleError, damaged
-from docstyle.word.containers import FlatContainer, ZipContainer
+from docstyle.word.containers import Container, FlatContainer, ZipContainer
 from docstyle.word.formats import HEAD_BYTES, is_flat
 from docstyle.word.package import Package, not_word
 
@@ -17,8 +17,13 @@ def _encrypted() -> DocstyleError:
     return DocstyleError("is encrypted; open it with its password and save a copy without one")
 
 
-def open_package(stream: IO[bytes]) -> Package:
+def open_package(stream: IO[bytes], *, read_only: bool = False) -> Package:
     """`stream` must be seekable, and stay open for as long as the package is used."""
+    content, container = _unwrap(stream)
+    return Package(content, container, converted=content is not stream, read_only=read_only)
+
+
+def _unwrap(stream: IO[bytes]) -> tuple[IO[bytes], Container]:
     stream.seek(0)
     head = stream.read(HEAD_BYTES)
     if not head:
@@ -26,7 +31,7 @@ def open_package(stream: IO[bytes]) -> Package:
     if head.startswith(b"PK"):
         container = ZipContainer(stream)
         if "mimetype" not in container or not container.read("mimetype").startswith(_OPEN_DOCUMENT_TEXT):
-            return Package(stream, container)
+            return stream, container
         if "META-INF/manifest.xml" in container and b"encryption-data" in container.read("META-INF/manifest.xml"):
             raise _encrypted()
         return _converted(stream, ".odt")
@@ -36,7 +41,7 @@ def open_package(stream: IO[bytes]) -> Package:
     if head.lstrip(b"\xef\xbb\xbf \r\n").startswith(b"{\\rtf"):
         return _converted(stream, ".rtf")
     if is_flat(head):
-        return Package(stream, FlatContainer(stream))
+        return stream, FlatContainer(stream)
     raise not_word("a PDF" if head.startswith(b"%PDF") else "")
 
 
@@ -57,8 +62,8 @@ def _check_binary_word(stream: IO[bytes]) -> None:
         raise _encrypted()
 
 
-def _converted(stream: IO[bytes], suffix: str) -> Package:
+def _converted(stream: IO[bytes], suffix: str) -> tuple[IO[bytes], Container]:
     from docstyle.word.libreoffice import to_docx
 
     docx = io.BytesIO(to_docx(stream, suffix))
-    return Package(docx, ZipContainer(docx), converted=True)
+    return docx, ZipContainer(docx)

@@ -8,7 +8,7 @@ from docstyle.word.cascade import RunFormat
 from docstyle.word.extras import Extras
 from docstyle.word.paragraphs import BREAKS, Body
 from docstyle.word.properties import Properties
-from docstyle.word.reading import line_text, split_lines
+from docstyle.word.reading import plain_text
 from docstyle.word.xml import Element
 
 _UNSEEN = ("lang/", "noProof", "rFonts/hint", "webHidden", "numPr/numId", "divId")
@@ -27,7 +27,7 @@ def _margins(body: Body, kind: str) -> Iterator[str]:
 
 
 def _visible(found: Properties) -> int:
-    return hash(frozenset(item for item in found.items() if not item[0].startswith(_UNSEEN)))
+    return hash(frozenset([item for item in found.items() if not item[0].startswith(_UNSEEN)]))
 
 
 def _line_formats(body: Body) -> dict[tuple[int, int | None], tuple[Hashable, Hashable]]:
@@ -35,18 +35,24 @@ def _line_formats(body: Body) -> dict[tuple[int, int | None], tuple[Hashable, Ha
     layouts: dict[int, int] = {}
     found: dict[tuple[int, int | None], tuple[Hashable, Hashable]] = {}
     looks = appearances(body.paragraphs)
-    for index, (paragraph, appearance) in enumerate(zip(body.paragraphs, looks, strict=True)):
-        if id(appearance) not in layouts:
-            layouts[id(appearance)] = _visible(appearance)
-        for number, line in enumerate(split_lines(paragraph) if paragraph.pieces else ()):
-            stretches: dict[int, str] = {}
-            for text, run_format, _, _ in line:
-                if text and text not in BREAKS:
-                    key = keys.get(run_format) or keys.setdefault(run_format, _visible(run_format.properties))
-                    stretches[key] = stretches.get(key, "") + text
-            found[index, number] = tuple(stretches.items()), layouts[id(appearance)]
-            if line_text(line):
-                found[index, None] = found[index, number]  # a paragraph's only line has no number
+    for index, paragraph in enumerate(body.paragraphs):
+        if not paragraph.pieces:
+            continue
+        layout = layouts.get(id(looks[index])) or layouts.setdefault(id(looks[index]), _visible(looks[index]))
+        lines: list[dict[int, str]] = [{}]
+        for text, run_format, seen, _ in paragraph.pieces:
+            if seen and text in BREAKS:
+                lines.append({})
+            elif seen and text:
+                key = keys.get(run_format) or keys.setdefault(run_format, _visible(run_format.properties))
+                lines[-1][key] = lines[-1].get(key, "") + text
+        if len(lines) == 1:
+            found[index, None] = tuple(lines[0].items()), layout
+            continue
+        for number, stretches in enumerate(lines):
+            found[index, number] = tuple(stretches.items()), layout
+            if plain_text("".join(stretches.values())):
+                found[index, None] = found[index, number]  # a paragraph's only worded line has no number
     return found
 
 
