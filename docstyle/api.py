@@ -2,6 +2,8 @@
 
 import io
 import os
+import shutil
+import tempfile
 from collections.abc import Iterator, Mapping
 from contextlib import ExitStack, contextmanager
 from dataclasses import asdict, replace
@@ -9,6 +11,7 @@ from pathlib import Path
 from typing import IO, TYPE_CHECKING, Any
 
 from docstyle import files
+from docstyle.collecting import collector_paused
 from docstyle.document import DEEPEST_LEVEL, Document
 from docstyle.errors import DocstyleError, about, require
 from docstyle.files import FilePath, Source
@@ -30,6 +33,8 @@ if TYPE_CHECKING:
     from docstyle.versions.results import Diff
     from docstyle.word.styles import Layer
 
+_LARGEST_IN_MEMORY = 2**22  # bytes of a result on its way to a binary file
+
 
 @contextmanager
 def _opened(source: Source, name: str | None, bookmarks: bool = True) -> Iterator[tuple[Body | None, Document]]:
@@ -40,10 +45,11 @@ def _opened(source: Source, name: str | None, bookmarks: bool = True) -> Iterato
 
             yield None, read_pdf(stream, bookmarks=bookmarks)
         else:
-            body = Body(open_package(stream))
+            body = Body(open_package(stream, read_only=True))
             yield body, replace(read_document(body), extras=tuple(Extras(body, body.package.main).read()))
 
 
+@collector_paused()
 def read(source: Source, *, bookmarks: bool = True) -> Document:
     with _opened(source, files.name_of(source), bookmarks) as (_, document):
         return document
@@ -59,6 +65,7 @@ def read_version(source: Source, model: FilePath, name: str | None) -> "Version"
         return Version(document, surroundings, replace(find_outline(document, load_for(document, model)), file=name))
 
 
+@collector_paused()
 def diff(old: Source, new: Source, *, model: FilePath = "default") -> "Diff":
     """Compare two versions of a document section by section, whether or not they have heading styles."""
     from docstyle.versions.comparing import compare
@@ -66,6 +73,7 @@ def diff(old: Source, new: Source, *, model: FilePath = "default") -> "Diff":
     return compare(*(read_version(source, model, files.name_of(source)) for source in (old, new)))
 
 
+@collector_paused()
 def outline(source: Source, *, model: FilePath = "default", explain: bool = False, bookmarks: bool = True) -> Outline:
     """Find a document's title and headings.
 
@@ -77,6 +85,7 @@ def outline(source: Source, *, model: FilePath = "default", explain: bool = Fals
     return replace(find_outline(document, load_for(document, model), explain=explain), file=files.name_of(source))
 
 
+@collector_paused()
 def restyle(
     source: Source,
     output: FilePath | IO[bytes] | None = None,
@@ -127,10 +136,14 @@ def restyle(
             if origin and files.version(origin) != version:
                 raise DocstyleError("changed while it was being restyled; run the command again")
             return result
-        package.save(buffer := io.BytesIO())  # `output` may be the very stream that is being read
-    if output is None or isinstance(output, str | os.PathLike):
-        return replace(result, data=buffer.getvalue())
-    output.write(buffer.getbuffer())
+        if output is None or isinstance(output, str | os.PathLike):
+            package.save(buffer := io.BytesIO())
+            return replace(result, data=buffer.getvalue())
+        spool = tempfile.SpooledTemporaryFile(_LARGEST_IN_MEMORY)  # noqa: SIM115 (closed below)
+        package.save(spool)  # `output` may be the very stream that is being read
+    with spool:
+        spool.seek(0)
+        shutil.copyfileobj(spool, output)
     return result
 
 

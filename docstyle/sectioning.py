@@ -3,7 +3,6 @@
 import hashlib
 from bisect import bisect_right
 from collections.abc import Iterator, Sequence
-from itertools import groupby
 from typing import NamedTuple
 
 from docstyle.document import Block, Document
@@ -46,27 +45,30 @@ def extras_by_row(document: Document) -> dict[int, list[str]]:
     return found
 
 
+def _single_spaced(text: str) -> str:
+    return text.strip() if text.isprintable() and "  " not in text else " ".join(text.split())
+
+
 def _passages(blocks: Sequence[Block], rows: range, extras: dict[int, list[str]]) -> Iterator[str]:
     """A passage is a line, or a row of a table. Generated contents lists and automatic numbers are left out."""
-
-    def passage(row: int) -> object:
-        return cell[:2] if (cell := blocks[row].cell) else row
-
-    tables = set()
-    for _, group in groupby(rows, passage):
-        own = [
-            (blocks[row].cell, ["" if blocks[row].in_contents else blocks[row].text, *extras.get(row, ())])
-            for row in group
-        ]
-        first = own[0][0]
-        cells: list[list[str]] = [[] for _ in range(first.columns if first else 1)]
-        for cell, parts in own:
-            cells[cell.column if cell else 0] += parts
-        if first and first.row == 0 and first.table not in tables:
-            tables.add(first.table)
-            yield f"[table: {first.rows} row{'s' * (first.rows > 1)}]"
-        text = " ".join(" | ".join(" ".join(parts) for parts in cells).split())
-        if text:
+    tables: set[int] = set()
+    cells: list[list[str]] = []
+    for row in rows:
+        block = blocks[row]
+        text = "" if block.in_contents else block.text
+        if row in extras:
+            text = " ".join([text, *extras[row]])
+        if cell := block.cell:
+            if not cells:
+                cells = [[] for _ in range(cell.columns)]
+                if cell.row == 0 and cell.table not in tables:
+                    tables.add(cell.table)
+                    yield f"[table: {cell.rows} row{'s' * (cell.rows > 1)}]"
+            cells[cell.column].append(text)
+            if row + 1 in rows and (after := blocks[row + 1].cell) and after[:2] == cell[:2]:
+                continue
+            text, cells = " | ".join(map(" ".join, cells)), []
+        if text := _single_spaced(text):
             yield text
 
 

@@ -1,5 +1,6 @@
 """Large documents: pictures are streamed, and length changes no answer."""
 
+import gc
 import shutil
 import subprocess
 import tracemalloc
@@ -10,6 +11,7 @@ import pytest
 import docstyle
 from docstyle.headings import wording
 from docstyle.models import model
+from docstyle.plugins.server import Server
 from tests.building import docx, report, write_album
 from tests.conftest import SAMPLES, require
 
@@ -49,9 +51,11 @@ def most_memory(work):
         "log {}",
         "git-text {}",
         "features {}",
+        "review {} --no-browser",
     ],
 )
-def test_no_command_holds_a_picture(run, album, command):
+def test_no_command_holds_a_picture(run, monkeypatch, album, command):
+    monkeypatch.setattr(Server, "serve_forever", lambda server: None)
     template = docstyle.restyle(SAMPLES / "report.docx", "template.docx") and "template.docx"
 
     def work():
@@ -66,6 +70,18 @@ def test_a_streamed_picture_arrives_whole(album, tmp_path):
     assert docstyle.restyle(album, tmp_path / "out.docx").changed
     with zipfile.ZipFile(album) as old, zipfile.ZipFile(tmp_path / "out.docx") as new:
         assert new.read("word/media/0.jpeg") == old.read("word/media/0.jpeg")
+
+
+@pytest.mark.parametrize("enabled", [True, False])
+def test_the_caller_s_collector_is_left_as_it_was(enabled):
+    (gc.enable if enabled else gc.disable)()
+    try:
+        docstyle.outline(SAMPLES / "report.docx")
+        with pytest.raises(docstyle.DocstyleError):
+            docstyle.restyle(b"no document")
+        assert gc.isenabled() == enabled
+    finally:
+        gc.enable()
 
 
 def test_working_in_parts_changes_no_answer(monkeypatch):

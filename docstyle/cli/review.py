@@ -2,6 +2,7 @@
 
 import contextlib
 import json
+import os
 import webbrowser
 from pathlib import Path
 from typing import Any
@@ -36,7 +37,8 @@ def command(file: Path, output: Path | None, force: bool, port: int, no_browser:
     if identity(target) == identity(file):
         raise click.UsageError("The output may not be the document itself.")
     # Whatever would stop the save stops the review now, before any work goes into it.
-    docstyle.restyle(file, outline={"headings": []}, **options)
+    with Path(os.devnull).open("wb") as nowhere:
+        docstyle.restyle(file, nowhere, outline={"headings": []}, **options)
     if target.exists() and not force:
         raise DocstyleError(f"{target} already exists; use --force to replace it, or -o for another name", str(file))
     shown, saved = {"name": str(file), **view(read(file), load(options["model"]))}, files.version(target)

@@ -47,10 +47,14 @@ def _title(evidence: Evidence, chances: Floats, taken: Collection[int]) -> list[
     return list(dict.fromkeys(_extent(evidence, row, ()) for row in range(first, last + 1)))
 
 
-def find_outline(document: Document, model: AnyModel, *, explain: bool = False) -> Outline:
+def find_outline(
+    document: Document, model: AnyModel, *, explain: bool = False, evidence: Evidence | None = None
+) -> Outline:
+    """`evidence` is the document's, where the caller has it already."""
     if isinstance(model, PaperModel):
         return paper_outline(document, model, explain=explain)
-    if not document.blocks or not len((evidence := Evidence(document)).candidates):
+    evidence = evidence or (Evidence(document) if document.blocks else None)
+    if evidence is None or not len(evidence.candidates):
         return Outline(None, None, (), (), (), document)
     blocks, scored = document.blocks, score_lines(evidence, model)
     confidence = np.zeros(evidence.count)

@@ -28,7 +28,8 @@ def _lines(document: Document, whole: set[int]) -> list[tuple[int, Block]]:
 
 def view(document: Document, model: AnyModel) -> dict[str, Any]:
     """Saving it unchanged does what `restyle` would."""
-    outline = find_outline(document, model, explain=True)
+    evidence = Evidence(document) if document.blocks else None
+    outline = find_outline(document, model, explain=True, evidence=evidence)
     changes = planning.from_model(document, outline, {}, fit=not isinstance(model, PaperModel), repair=False)
     # An author's heading is a whole paragraph, whatever the model makes of its lines.
     planned = {(it.paragraph, it.line if it.action == "styled" else None): it for it in changes}
@@ -40,8 +41,7 @@ def view(document: Document, model: AnyModel) -> dict[str, Any]:
     lines = _lines(document, {paragraph for paragraph, line in planned if line is None})
     look, looks = identify([block.look for _, block in lines])
     alike = []
-    if lines:
-        evidence = Evidence(document)
+    if evidence:
         alike = combine(evidence.alike, evidence.columns["long"], evidence.columns["ends_stop"]).tolist()
     shown = []
     for (row, block), look_id in zip(lines, look.tolist(), strict=True):
