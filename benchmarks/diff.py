@@ -10,7 +10,7 @@ from pathlib import Path
 
 import docstyle
 from benchmarks import CORPUS, SHARED
-from benchmarks.speed import command, seconds
+from benchmarks.timing import command, seconds
 from tests.building import PROSE, docx, p
 from tests.editing import Editor
 

@@ -1,0 +1,151 @@
+"""What the speed benchmark measures: each feature as a command and as a call, and the inputs of each size."""
+
+import shutil
+import subprocess
+import sys
+import zipfile
+from collections.abc import Callable
+from functools import partial
+from pathlib import Path
+from typing import NamedTuple
+
+from lxml import etree
+
+import docstyle
+from benchmarks import CORPUS
+from benchmarks.timing import DOCSTYLE
+from docstyle.api import read
+from docstyle.models.storage import load
+from docstyle.plugins.review import view
+from tests.building import docx, report
+from tests.editing import Editor
+
+_FILES_OF_A_SIZE = 5
+
+
+class Feature(NamedTuple):
+    """A command's words may name {file}, {earlier} (another version of it) and {out} (a folder)."""
+
+    name: str
+    words: tuple[str, ...] | None
+    call: Callable[[Path], object] | None
+
+
+class Family(NamedTuple):
+    """The features of one kind of file. The first is the floor that the others are measured against."""
+
+    name: str
+    inputs: Callable[[Path], dict[str, list[Path]]]  # by size, made in the given folder
+    features: list[Feature]
+    peers: tuple[str, ...] = ()
+
+
+class Growth(NamedTuple):
+    """A call whose time should be linear in `unit`. It goes to another process, so it cannot be a lambda."""
+
+    name: str
+    call: Callable[[bytes], object]
+    make: Callable[[int], bytes]
+    unit: str
+    sizes: tuple[int, int]
+
+
+def ours(words: str) -> tuple[str, ...]:
+    return *DOCSTYLE, *words.split()
+
+
+def earlier(path: Path) -> Path:
+    return path.with_stem(f"{path.stem}-earlier")
+
+
+def _main_part(archive: zipfile.ZipFile) -> zipfile.ZipInfo:
+    return next(entry for entry in archive.infolist() if entry.filename.startswith("word/document"))
+
+
+def parse(path: Path) -> None:
+    with zipfile.ZipFile(path) as archive:
+        etree.fromstring(archive.read(_main_part(archive)))
+
+
+_PARSE = """import sys, zipfile, lxml.etree
+archive = zipfile.ZipFile(sys.argv[1])
+lxml.etree.fromstring(archive.read(next(name for name in archive.namelist() if name.startswith("word/document"))))"""
+
+
+def _commit(folder: Path, message: str) -> None:
+    settings = "-c", "user.name=A", "-c", "user.email=a@example.org", "-c", "commit.gpgSign=false"
+    for words in (["init"], ["add", "."], ["commit", "-m", message]):
+        subprocess.run(["git", *settings, *words], cwd=folder, check=True, capture_output=True)
+
+
+def word_inputs(folder: Path) -> dict[str, list[Path]]:
+    """Corpus documents with about a tenth of the median amount of XML, the median, and ten times it.
+
+    Each has an earlier version with a few sections edited, both beside it and in git.
+    """
+    sizes = {}
+    for path in sorted(CORPUS.glob("*.docx")):
+        with zipfile.ZipFile(path) as archive:
+            sizes[path] = _main_part(archive).file_size
+    usual, found = sorted(sizes.values())[len(sizes) // 2], {}
+    for name, size in {"small": usual / 10, "usual": usual, "ten times": usual * 10}.items():
+        found[name] = [
+            folder / it.name for it in sorted(sizes, key=lambda it: abs(sizes[it] - size))[:_FILES_OF_A_SIZE]
+        ]
+    paths = [path for own in found.values() for path in own]
+    for path in paths:
+        path.write_bytes(Editor((CORPUS / path.name).read_bytes(), path.name).edited())
+    _commit(folder, "Add the documents")
+    for path in paths:
+        path.rename(earlier(path))
+        shutil.copyfile(CORPUS / path.name, path)
+    _commit(folder, "Revise them")
+    return found
+
+
+def long_report(paragraphs: int) -> bytes:
+    """Every third paragraph is a numbered heading."""
+    return docx(*report(names=[f"{n // 90 + 1}.{n % 90 + 1} Survey of the banks" for n in range(paragraphs // 3)]))
+
+
+def against_itself(data: bytes) -> object:
+    return docstyle.diff(data, data)
+
+
+restyle = partial(docstyle.restyle, allow_protected=True)
+restyle_fully = partial(restyle, repair=True, toc=True, numbering=True, uniform=True, track_changes=True)
+_FIVE_OPTIONS = "--repair --toc --numbering --uniform --track-changes"
+RESTYLE = "restyle {file} --out-dir {out} --force --allow-protected"
+
+WORD = Family(
+    "Word",
+    word_inputs,
+    [
+        Feature("unzip and parse", (sys.executable, "-c", _PARSE, "{file}"), parse),
+        Feature("outline", ours("outline {file}"), docstyle.outline),
+        Feature("outline --json", ours("outline {file} --json"), lambda path: docstyle.outline(path).sections),
+        Feature("outline --markdown", ours("outline {file} --markdown"), lambda it: docstyle.outline(it).markdown()),
+        Feature("outline --explain", ours("outline {file} --explain"), partial(docstyle.outline, explain=True)),
+        Feature(
+            "outline --model paper", ours("outline {file} --model paper"), partial(docstyle.outline, model="paper")
+        ),
+        Feature("restyle", ours(RESTYLE), restyle),
+        Feature("restyle, five options", ours(f"{RESTYLE} {_FIVE_OPTIONS}"), restyle_fully),
+        Feature("review, the page's data", None, lambda path: view(read(path), load("default"))),
+        Feature("diff", ours("diff {earlier} {file}"), lambda path: docstyle.diff(earlier(path), path)),
+        Feature("log, two commits", ours("log {file}"), None),
+        Feature("features", ours("features {file}"), docstyle.features),
+    ],
+    peers=("docling", "markitdown", "lightrag", "kreuzberg"),
+)
+FAMILIES = [WORD]
+
+GROWTH = [
+    Growth(name, call, long_report, "paragraphs", (10_000, 100_000))
+    for name, call in {
+        "outline": docstyle.outline,
+        "restyle": restyle,
+        "restyle, five options": restyle_fully,
+        "diff": against_itself,
+    }.items()
+]
