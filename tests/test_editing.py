@@ -138,6 +138,13 @@ def test_a_property_in_the_wrong_group_is_no_obstacle(stray):
     assert docstyle.restyle(data, uniform=True).redressed == 1
 
 
+def test_a_new_list_does_not_take_an_id_that_the_document_only_refers_to():
+    data = docx(h(1, "1. Banks"), p(PROSE, layout=item()), h(1, "2. Weirs"), styles=STYLES)
+    result = docstyle.restyle(data, numbering=True)
+    assert result.numbered == 2
+    assert [block.number for block in read(result.data).blocks] == ["1.", "", "", "2.", ""]
+
+
 def test_repair_does_not_leave_a_title_in_a_heading_style_below_its_sections():
     title = p("Annual Report of the River Trust", "", "<pStyle Heading2/><jc center/>")
     sections = [

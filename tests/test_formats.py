@@ -169,6 +169,7 @@ BAD = {
     "cannot be unpacked": declaring(10),
     "more than 256 MB": declaring(300 * 2**20),
     "nests more than 256": docx("<sdt><sdtContent>" * 200 + p("x") + "</sdtContent></sdt>" * 200),
+    "formatting nests": docx(p("x", "<shadow>" * 245 + "</shadow>" * 245)),
     "fields nest": docx(p('<r><fldChar fldCharType="begin"/></r>' * 300)),
     "more than 20,000 parts": zipped({f"{n}": "" for n in range(20_001)}),
     "directory is broken": b"\xd0\xcf\x11\xe0\xa1\xb1\x1a\xe1" + bytes(100),

@@ -22,13 +22,18 @@ _FORMATS = {
 _SUFFIXES = {" ": "space", "\t": "tab", "": "nothing"}
 
 
+def _free_id(draft: Draft, numbering: Element, name: str) -> str:
+    """One that nothing refers to either: documents do name lists that they never define."""
+    w, tag, styles = draft.w, draft.w.qualified(name), draft.package.part("styles")
+    parts = numbering, *draft.package.stories(), *([] if styles is None else [styles])
+    taken = [other.get(tag) for other in numbering] + [it.get(w.val) for part in parts for it in part.iter(tag)]
+    return str(max([0, *map(integer, taken)]) + 1)
+
+
 def _define_list(draft: Draft, scheme: Scheme, styles: dict[int, str]) -> str:
     """The levels have no indents of their own, so the headings stay where they are."""
     w, root = draft.w, draft.package.edit("numbering")
-    ids = {
-        name: str(max((integer(other.get(w.qualified(name))) for other in root), default=0) + 1)
-        for name in ("abstractNumId", "numId")
-    }
+    ids = {name: _free_id(draft, root, name) for name in ("abstractNumId", "numId")}
     order = "numPicBullet", "abstractNum", "num", "*"
     w.insert(root, definition := w.add(root, "abstractNum", abstractNumId=ids["abstractNumId"]), order)
     w.add(definition, "multiLevelType", val="multilevel")
