@@ -21,13 +21,13 @@ _PICTURES, _PICTURE_BYTES = 3, 100 * 2**20
 
 
 def row(name: str, *cells: str) -> None:
-    print(f"| {name:<62} | " + " | ".join(f"{cell:>11}" for cell in cells) + " |", flush=True)
+    print(f"| {name:<66} | " + " | ".join(f"{cell:>11}" for cell in cells) + " |", flush=True)
 
 
 def heading(name: str, *cells: str) -> None:
     print()
     row(name, *cells)
-    row("-" * 62, *["-" * 11] * len(cells))
+    row("-" * 66, *["-" * 11] * len(cells))
 
 
 def figure(value: float) -> str:

@@ -54,11 +54,12 @@ def command(*words: object, repeats: int = 1, one_core: bool = False) -> Cost:
 
 def _after(warm_up: Callable[[], object], work: Callable[[], object]) -> Cost:
     warm_up()
-    before = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss
-    return Cost(seconds(work), (resource.getrusage(resource.RUSAGE_SELF).ru_maxrss - before) * _MEGABYTES)
+    before, start = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss, time.process_time()
+    work()
+    return Cost(time.process_time() - start, (resource.getrusage(resource.RUSAGE_SELF).ru_maxrss - before) * _MEGABYTES)
 
 
 def afresh(warm_up: Callable[[], object], work: Callable[[], object], repeats: int = 1) -> Cost:
-    """What `work` adds in a new process, so that no run gains by the memory or the caches of another."""
+    """The processor time and memory that `work` adds in a new process, where no earlier run has filled caches."""
     with ProcessPoolExecutor(1, multiprocessing.get_context("forkserver"), max_tasks_per_child=1) as pool:
         return min(pool.submit(_after, warm_up, work).result() for _ in range(repeats))

@@ -17,7 +17,7 @@ _LOOK_ALIKES = str.maketrans("іх", "ix")  # Roman numerals typed on a Cyrillic
 _REACH = 28  # characters in which a number must end
 _DIGITS = r"(?P<digits>\d{1,3}(?:[.．\-]\s?\d{1,3}(?!\d))*(?!\d))"
 _TAIL = r"(?P<tail>(?:\.\d{1,2})*)"  # as in A.1
-_IN_WORDS = f"(?i:(?=[{''.join(sorted({word[0] for word in _SPELLED}))}]){{}})".format(f"(?:{'|'.join(_SPELLED)})")
+_VALUE = re.compile(r"\d+")
 _MARKDOWN = re.compile("(#{1,6}) ")  # as pasted from a chat or a README
 _NUMBER = re.compile(
     rf"""(?P<opening>[(（\[【]|§+\s*|第\s*|제\s*)?
@@ -28,7 +28,7 @@ _NUMBER = re.compile(
 )
 _WORD_AND_NUMBER = re.compile(
     rf"""(?P<word>[^\W\d_][^\s\d.\#№]{{0,13}}+)\.?\s?[\#№]?\s?
-        (?: {_DIGITS} | (?<=\s)(?P<letters>[IVXІХ]{{1,7}}|[ivx]{{1,4}}|[A-ZА-Я]|{_IN_WORDS}) {_TAIL} )
+        (?: {_DIGITS} | (?<=\s)(?P<letters>[IVXІХ]{{1,7}}|[ivx]{{1,4}}|[A-ZА-Я]|(?i:{"|".join(_SPELLED)})) {_TAIL} )
         (?=[\s.:：)\-–—]|$)""",
     re.VERBOSE,
 )
@@ -52,7 +52,7 @@ class Number(NamedTuple):
 
 def _readings(match: re.Match[str], word: str, closing: str) -> tuple[Number, ...]:
     if match["digits"]:
-        values = tuple(map(int, re.findall(r"\d+", match["digits"])))
+        values = tuple(map(int, _VALUE.findall(match["digits"])))
         while len(values) > 1 and values[-1] == 0:  # 2.0 is chapter 2
             values = values[:-1]
         return (Number(word, "1", closing, values, match.end()),)
@@ -73,7 +73,7 @@ def _readings(match: re.Match[str], word: str, closing: str) -> tuple[Number, ..
 @lru_cache(maxsize=4096)
 def _parse(start: str) -> tuple[Number, ...]:
     """Each way to read the number that opens a line: "I." is the first Roman numeral, or the ninth letter."""
-    if match := _MARKDOWN.match(start):
+    if start.startswith("#") and (match := _MARKDOWN.match(start)):
         return (Number("#", "#", "", (1,) * len(match[1]), match.end()),)
     if match := _NUMBER.match(start):
         opening, closing = (match["opening"] or "").strip(), match["closing"].strip()

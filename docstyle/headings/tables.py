@@ -13,6 +13,8 @@ Indices: TypeAlias = NDArray[np.intp]
 Columns: TypeAlias = dict[str, Array]
 Key = TypeVar("Key", bound=Hashable)
 
+_MANY_ROWS = 512
+
 
 class Table:
     """Named features (columns) of some lines or pairs (rows)."""
@@ -56,6 +58,8 @@ class TableBuilder:
         self._blocks: list[tuple[Array, Indices | None]] = []
 
     def add(self, columns: Columns, rows: Indices | None = None) -> None:
+        if rows is not None and len(rows) > _MANY_ROWS:  # a call for each column then costs less than copying them all
+            columns, rows = {name: column[rows] for name, column in columns.items()}, None
         self.add_block("", tuple(columns), np.array(list(columns.values()), np.float32), rows)
 
     def add_constants(self, values: Mapping[str, Any], count: int) -> None:

@@ -1,6 +1,8 @@
 """A heading model, and the few lines of numpy that run it."""
 
 import threading
+from collections.abc import Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass, field
 from functools import cached_property, lru_cache
 from typing import TypeAlias
@@ -15,6 +17,13 @@ from docstyle.models.house import House
 _ROWS_AT_ONCE = 512  # so that a layer's output stays in the processor's cache
 _THREAD_POOLS = ThreadpoolController()
 _LIMITING = threading.Lock()  # the limit is process-wide, so overlapping calls would restore each other's
+
+
+@contextmanager
+def one_thread() -> Iterator[None]:
+    """On a busy machine, BLAS threads wait for one another far longer than small products take."""
+    with _LIMITING, _THREAD_POOLS.limit(limits=1, user_api="blas"):
+        yield
 
 
 def softmax(scores: Floats) -> Floats:
@@ -43,15 +52,13 @@ class Network:
     def scores(self, table: Table) -> Floats:
         """Log odds, one column for each class."""
         columns = np.arange(len(self.inputs)) if table.names == self.inputs else _positions(self.inputs, table.names)
-        # On a busy machine, BLAS threads wait for one another far longer than these small products take.
-        with _LIMITING, _THREAD_POOLS.limit(limits=1, user_api="blas"):
+        with one_thread():
             return np.concatenate([self._run(part, columns) for part in table.parts(_ROWS_AT_ONCE)])
 
     def _run(self, values: Floats, columns: Indices) -> Floats:
         first, *rest = self._prepared
-        used = np.flatnonzero(
-            np.take(values.any(axis=0), columns)
-        )  # in any one document, many features are zero throughout
+        # In any one document, many features are zero throughout.
+        used = np.flatnonzero(np.take(values.any(axis=0), columns))
         values = values.T[columns[used]].T @ first[used]
         values += first[-1]
         members, _, width = self.layers[0].shape

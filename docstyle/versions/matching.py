@@ -28,7 +28,7 @@ class Node:
 
     @cached_property
     def phrases(self) -> set[tuple[str, ...]]:
-        words = [token for token in tokens(self.section.text.casefold()) if token.isalnum()]
+        words = list(filter(str.isalnum, tokens(self.section.text.casefold())))
         return set(zip(words, [*words[1:], ""], strict=False))
 
 
@@ -106,6 +106,8 @@ def match(old: list[Node], new: list[Node]) -> None:
     _join_unique(old[1:], new[1:], lambda node: node.words)
     _join_unique(old[1:], new[1:], lambda node: len(node.section.text) > 200 and node.section.hash)
     for threshold in _THRESHOLDS:
+        if all(node.twin for node in old) or all(node.twin for node in new):
+            break
         index = _grouped(
             (node for node in new if not node.twin),
             lambda node: (
@@ -126,7 +128,10 @@ def match(old: list[Node], new: list[Node]) -> None:
 
 def _in_order(nodes: list[Node], weight: Callable[[Node], float]) -> set[Node]:
     """The heaviest subset whose twins come in the same order, found with a Fenwick tree."""
-    ranks = {node: rank for rank, node in enumerate(sorted(nodes, key=lambda it: it.twin.index if it.twin else 0), 1)}
+    ordered = sorted(nodes, key=lambda it: it.twin.index if it.twin else 0)
+    if ordered == nodes:
+        return set(nodes)
+    ranks = {node: rank for rank, node in enumerate(ordered, 1)}
     best: list[tuple[float, Node | None]] = [(0, None)] * (len(nodes) + 1)
     previous: dict[Node, Node | None] = {}
 

@@ -10,7 +10,7 @@ from docstyle.versions.results import Passage, Span
 # Thai, Lao, Tibetan, Burmese, Khmer, Japanese and Chinese are written without spaces.
 _UNSPACED = "\u0e00-\u109f\u1780-\u17ff\u3040-\u30ff\u3400-\u9fff\uf900-\ufaff\uff66-\uff9f\U00020000-\U0003ffff"
 _MARKS = "\u0300-\u036f\u0591-\u05c7\u064b-\u065f\u0900-\u0dff"  # they belong to their word, though not to \w
-_TOKEN = re.compile(rf" |(?:[^\W{_UNSPACED}]+|[{_MARKS}])+|.", re.DOTALL)
+_TOKEN = re.compile(rf" |(?:[a-zA-Z]+|[^\W{_UNSPACED}]+|[{_MARKS}])+|.", re.DOTALL)
 _LARGEST_TABLE = 2**31  # bits; past this, the method that needs no table takes over
 _SHARE_KEPT = 0.3  # below this, lines read better as wholly replaced
 

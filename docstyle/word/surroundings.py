@@ -18,8 +18,8 @@ _GEOMETRY = ("{*}extent", "{*}spPr", "{*}positionH", "{*}positionV")
 def _margins(body: Body, kind: str) -> Iterator[str]:
     """The text of the headers or footers in the order that the sections use them."""
     package, w = body.package, body.w
-    parts = package.parts_by_id(package.main)
-    references = package.xml(package.main).iter(w.qualified(kind + "Reference"))
+    parts = package.parts_by_id(package.main, kind)
+    references = package.xml(package.main).iter(w.qualified(kind + "Reference")) if parts else ()
     ordered = sorted(references, key=lambda reference: reference.get(w.type, ""))
     for part in dict.fromkeys(parts.get(reference.get(f"{{{w.relationships}}}id", "")) for reference in ordered):
         if part:

@@ -1,6 +1,7 @@
 """Check an edited document against its input: text, numbers and effective formatting must be as they were."""
 
 from collections.abc import Collection, Mapping
+from operator import itemgetter
 from typing import NamedTuple
 
 from docstyle.errors import DocstyleError
@@ -10,6 +11,8 @@ from docstyle.word.paragraphs import Body, Paragraph
 from docstyle.word.properties import Properties
 from docstyle.word.splitting import Part
 from docstyle.word.xml import Element
+
+_TEXT_AND_SEEN = itemgetter(0, 2)  # of a piece
 
 
 class Shown(NamedTuple):
@@ -54,10 +57,12 @@ def _retyped_difference(old: Shown, new: Shown) -> str | None:
 
 
 def _difference(old: Shown, parts: list[Part], new: list[Shown], redressed: bool) -> str | None:
-    replaced = {part.replaced for part in parts}
-    before = [piece for piece in old.paragraph.pieces if piece not in replaced]
-    after = [piece for shown in new for piece in shown.paragraph.pieces]
-    if [(piece[0], piece[2]) for piece in before] != [(piece[0], piece[2]) for piece in after]:
+    before, after = old.paragraph.pieces, new[0].paragraph.pieces
+    if len(parts) > 1:
+        replaced = {part.replaced for part in parts}
+        before = [piece for piece in before if piece not in replaced]
+        after = [piece for shown in new for piece in shown.paragraph.pieces]
+    if list(map(_TEXT_AND_SEEN, before)) != list(map(_TEXT_AND_SEEN, after)):
         return "text"
     if [shown.paragraph.item for shown in new] != [old.paragraph.item, *[None] * (len(new) - 1)]:
         return "number"
