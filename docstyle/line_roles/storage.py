@@ -1,0 +1,72 @@
+"""Line models as files: the light model's format, and the choice between it and a transformer."""
+
+import os
+from collections.abc import Sequence
+from pathlib import Path
+from typing import IO, Protocol
+
+import numpy as np
+
+from docstyle import files
+from docstyle.errors import DocstyleError, about
+from docstyle.headings.tables import Array
+from docstyle.line_roles.features import features
+from docstyle.line_roles.light import CONTEXT, LightModel, Weights
+from docstyle.line_roles.results import LABELS
+from docstyle.line_roles.transformer import require_transformer
+from docstyle.models.archive import Format, Stored
+
+
+class LineModel(Protocol):
+    def chances(self, lines: Sequence[str], hints: Array | None = None) -> Array:
+        """Of each label, for one or more lines of one document. `hints` are log odds to add."""
+
+
+def save(model: LightModel, output: IO[bytes]) -> None:
+    parts = zip(Weights._fields, zip(*model.members, strict=True), strict=True)
+    arrays = {name: np.array(part, np.float16) for name, part in parts}
+    LIGHT.write(output, {"inputs": model.inputs}, {"vocabulary": model.vocabulary, **arrays})
+
+
+def _read(stored: Stored) -> LightModel:
+    inputs, vocabulary = tuple(stored.manifest["inputs"]), stored.array("vocabulary", np.uint32)
+    if not stored.embedded and (unknown := set(inputs) - set(features(["."]).table.names)):
+        raise DocstyleError(f"was made by another docstyle, and needs {min(unknown)!r}; upgrade, or train it again")
+    parts = [stored.array(name, np.float16).astype(np.float32) for name in Weights._fields]
+    gram, line, context = (part.shape[2] for part in parts[:3])
+    shapes = [
+        (len(vocabulary), gram),
+        (len(inputs) + gram + 1, line),
+        (line * len(CONTEXT) + 1, context),
+        (line + context + 1, 2 * len(LABELS)),
+        (len(LABELS), len(LABELS)),
+    ]
+    sound = all(part.size and np.isfinite(part).all() for part in parts) and abs(parts[-1]).max() < 50
+    if not sound or vocabulary.ndim != 1 or shapes != [part.shape[1:] for part in parts]:
+        raise ValueError("weights")
+    return LightModel(inputs, vocabulary, tuple(Weights(*member) for member in zip(*parts, strict=True)))
+
+
+LIGHT = Format("line", 1, {"default": "lines"}, _read)
+
+
+def _is_safetensors(path: Path) -> bool:
+    """They start with the length of a JSON header."""
+    with about(str(path)):
+        if not path.is_file():
+            return False
+        with path.open("rb") as stream:
+            return stream.read(9).endswith(b"\0\0\0\0{")
+
+
+def load(name_or_path: files.FilePath) -> LineModel:
+    name = os.fspath(name_or_path)
+    if name == "paper" and not Path(name).is_file():
+        require_transformer()
+        raise DocstyleError("the paper's model is not embedded; make it with docstyle train --task lines --transformer")
+    if name in LIGHT.embedded or not _is_safetensors(path := Path(name).absolute()):
+        return LIGHT.load(name)
+    require_transformer()
+    from docstyle.line_roles.transformer import storage
+
+    return storage.load(path, files.version(path))
