@@ -28,7 +28,8 @@ _TABLE = 0x3100  # later characters count as letters
 def normalised(lines: Sequence[str]) -> list[str]:
     """Without ligatures, and with a tab at each wide gap."""
     text = unicodedata.normalize("NFKC", "\n".join(line.strip()[:LONGEST_LINE].replace("\n", " ") for line in lines))
-    return [line.strip()[:LONGEST_LINE] or "~" for line in _GAP.sub("\t", text.encode(errors="replace").decode()).split("\n")]
+    text = _GAP.sub("\t", text.encode(errors="replace").decode())
+    return [line.strip()[:LONGEST_LINE] or "~" for line in text.split("\n")]
 
 
 @cache
