@@ -118,6 +118,13 @@ def test_a_long_text_is_labelled_like_its_parts():
     assert found[-6:] == RIGHT[-6:]
 
 
+def test_a_text_file_may_mention_the_pdf_header_and_a_pdf_may_be_named_as_text(tmp_path):
+    (path := tmp_path / "a.txt").write_text("Every file starts with %PDF-1.7 or the like.")
+    assert [line.number for line in docstyle.lines(path).lines] == [1]
+    path.write_bytes(pdf([(LINES[0], 20, True, 200)]))
+    assert [line.page for line in docstyle.lines(path).lines] == [1]
+
+
 def test_documents_without_text_have_no_lines():
     assert labels(b" \n\n") == labels(document(p())) == []
 

@@ -2,6 +2,8 @@
 
 import json
 import math
+import subprocess
+import sys
 from importlib.util import find_spec
 from pathlib import Path
 from random import Random
@@ -321,6 +323,15 @@ def test_an_interrupted_run_resumes_to_the_same_model(train, made, tmp_path, mon
 def test_wrong_choices_are_named(train, words, status, cause):
     result = train(*words)
     assert (result.exit_code, cause in result.stderr.splitlines()[-1]) == (status, True)
+
+
+def test_workers_load_the_model_themselves(train, tmp_path):
+    train("--epochs", 0.1)
+    (tmp_path / "other.txt").write_text("A title")
+    code = "import sys; from docstyle.cli import main; main(standalone_mode=False); print('torch' in sys.modules)"
+    words = [sys.executable, "-c", code, "lines", PAPER, "other.txt", "--json", "--model", "m.safetensors"]
+    *records, loaded = subprocess.run(words, capture_output=True, check=True).stdout.splitlines()
+    assert ([len(json.loads(record)["lines"]) for record in records], loaded) == ([len(LINES), 1], b"False")
 
 
 def test_a_model_that_is_cut_short_is_refused(train, run, tmp_path):

@@ -2,6 +2,7 @@
 
 import json
 import re
+from pathlib import PurePath
 from typing import NamedTuple
 
 from docstyle import files
@@ -14,7 +15,7 @@ MAX_TEXT_BYTES = 16 * 2**20
 MAX_TEXT_LINES = 500_000
 
 _SUFFIXES = WORD_SUFFIXES | CONVERTED_SUFFIXES | {".pdf"}
-_SIGNATURE = re.compile(rb"PK[\x01-\x08]|\xd0\xcf\x11\xe0|[\xef\xbb\xbf\s]*\{\\rtf")
+_SIGNATURE = re.compile(rb"PK[\x01-\x08]|\xd0\xcf\x11\xe0|[\xef\xbb\xbf\s]*(%PDF-|\{\\rtf)")
 
 
 class Unit(NamedTuple):
@@ -49,7 +50,8 @@ def read(source: files.Source) -> list[Unit] | Document:
     """The lines of plain text, or else the document."""
     name = files.name_of(source)
     with about(name), files.reading(source) as stream:
-        is_document = is_pdf(stream) or (name or "").lower().endswith(tuple(_SUFFIXES))
+        suffix = PurePath(name or "").suffix.lower()
+        is_document = suffix in _SUFFIXES or (suffix != ".txt" and is_pdf(stream))  # text may mention the PDF header
         stream.seek(0)
         head = stream.read(HEAD_BYTES)
         if is_document or not head or _SIGNATURE.match(head) or is_flat(head):

@@ -50,12 +50,12 @@ def _read(stored: Stored) -> LightModel:
 LIGHT = Format("line", 1, {"default": "lines"}, _read)
 
 
-def _is_safetensors(path: Path) -> bool:
-    """They start with the length of a JSON header."""
-    with about(str(path)):
-        if not path.is_file():
+def is_transformer(name: str) -> bool:
+    """A safetensors file starts with the length of its JSON header."""
+    with about(name):
+        if name in LIGHT.embedded or not Path(name).is_file():
             return False
-        with path.open("rb") as stream:
+        with Path(name).open("rb") as stream:
             return stream.read(9).endswith(b"\0\0\0\0{")
 
 
@@ -64,9 +64,9 @@ def load(name_or_path: files.FilePath) -> LineModel:
     if name == "paper" and not Path(name).is_file():
         require_transformer()
         raise DocstyleError("the paper's model is not embedded; make it with docstyle train --task lines --transformer")
-    if name in LIGHT.embedded or not _is_safetensors(path := Path(name).absolute()):
+    if not is_transformer(name):
         return LIGHT.load(name)
     require_transformer()
     from docstyle.line_roles.transformer import storage
 
-    return storage.load(path, files.version(path))
+    return storage.load(path := Path(name).absolute(), files.version(path))
