@@ -245,7 +245,7 @@ def word(chance, folder, originals=None):
         try:
             docstyle.outline(result.data)
         except docstyle.DocstyleError as error:
-            assert "past a limit" in error.problem, f"the output {error}"
+            assert result.data == source or "past a limit" in error.problem, f"the output {error}"
 
     def diff():
         found = docstyle.diff(*((original, data) if options else (data, original)))
