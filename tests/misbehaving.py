@@ -1,13 +1,19 @@
-"""`restyle` on one file, except that some names make its process crash or hang. Workers import this module."""
+"""Work for tests of workers, which import this module. In `restyle`, some names make the process crash or hang."""
 
 import ctypes
 import faulthandler
 import os
 import resource
 import signal
+import sys
 from pathlib import Path
 
+from docstyle.batch.tasks import Report
 from docstyle.cli.restyle import _work
+
+
+def has_torch(task, as_json):
+    return Report(str("torch" in sys.modules))
 
 
 def restyle(task, **options):

@@ -238,6 +238,12 @@ def test_a_worker_that_crashes_costs_one_file(run, faulty, start_method, options
     assert multiprocessing.active_children() == []
 
 
+def test_workers_do_not_inherit_a_loaded_torch(monkeypatch, capsys):
+    monkeypatch.setitem(sys.modules, "torch", sys)
+    batch.Batch(()).run(misbehaving.has_torch, [batch.Task(Path("a"))] * 2)
+    assert capsys.readouterr().out.split() == ["False"] * 2
+
+
 def test_a_single_pdf_that_crashes_gets_its_line(run, faulty):
     assert run("restyle", put("crash.pdf")).stderr.startswith("crash.pdf: ended its worker")
 

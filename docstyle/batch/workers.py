@@ -105,7 +105,8 @@ class Worker:
 def in_workers(work: Work, tasks: Iterable[Task | Report], count: int, timeout: float) -> Generator[Report, None, None]:
     """A report for each task, in order. What is a report already keeps its place."""
     count = min(count, _MOST_ON_WINDOWS) if sys.platform == "win32" else count
-    workers, waiting = [Worker() for _ in range(count)], iter(tasks)
+    method = "spawn" if "torch" in sys.modules else None  # neither its threads nor a GPU survive a fork
+    workers, waiting = [Worker(method) for _ in range(count)], iter(tasks)
     idle, busy, done = list(workers), dict[Worker, int](), dict[int, Report]()
     taken = given = 0
     try:
