@@ -111,7 +111,10 @@ def _agree_on_headings(old: _Side, new: _Side, pairs: dict[int, int]) -> None:
 def is_reformatted(old: Block, new: Block) -> bool:
     """In a way that can change its level. Gaining a heading style, as in restyling, cannot."""
     levels = old.markup.level, new.markup.level
-    return levels[0] != levels[1] if all(levels) else heading_format(old)[:-1] != heading_format(new)[:-1]
+    if all(levels):
+        return levels[0] != levels[1]
+    untouched = (old.text, old.item, old.look, old.layout) == (new.text, new.item, new.look, new.layout)
+    return not untouched and heading_format(old)[:-1] != heading_format(new)[:-1]
 
 
 def _agree_on_levels(source: _Side, target: _Side, pairs: dict[int, int]) -> None:
@@ -128,7 +131,7 @@ def _agree_on_levels(source: _Side, target: _Side, pairs: dict[int, int]) -> Non
         return [*styled, *(shown[:length] for length in range(len(shown), 0, -1))]
 
     known: dict[Hashable, Counter[int]] = {}
-    for row, level in kept.items():
+    for row, level in kept.items() if len(kept) < len(target.headings) else ():
         for trait in traits(target.blocks[row]):
             known.setdefault(trait, Counter())[level] += 1
     for row, one in target.headings.items():
@@ -139,7 +142,8 @@ def _agree_on_levels(source: _Side, target: _Side, pairs: dict[int, int]) -> Non
             peers := next(filter(None, map(known.get, traits(block)[: 2 if block.markup.level else None])), None)
         ) and level not in peers:
             level = peers.most_common(1)[0][0]
-        target.headings[row] = one._replace(heading=replace(one.heading, level=level))
+        if level != one.heading.level:
+            target.headings[row] = one._replace(heading=replace(one.heading, level=level))
 
 
 def agree(documents: Sequence[Document], outlines: Sequence[Outline], pairs: dict[int, int]) -> list[list[Placed]]:

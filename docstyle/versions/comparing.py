@@ -5,7 +5,6 @@ from itertools import groupby
 from typing import NamedTuple
 
 from docstyle.document import Block, Document, Surroundings
-from docstyle.headings.numbers import split_number
 from docstyle.results import Outline
 from docstyle.sectioning import Placed, divide
 from docstyle.versions import matching
@@ -44,7 +43,7 @@ class _Tree:
 
     def number(self, node: Node) -> tuple[str, ...]:
         one = self._placed[node.index - 1]
-        return one.label, *f"{one.heading.number} {split_number(one.heading.text)[0]}".split()
+        return one.label, *f"{one.heading.number} {node.number}".split()
 
 
 def _kinds(old: _Tree, new: _Tree, a: Node | None, b: Node | None, moved: set[Node]) -> Iterator[Kind]:

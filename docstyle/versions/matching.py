@@ -2,7 +2,7 @@
 
 from collections import Counter
 from collections.abc import Callable, Hashable, Iterable, Iterator, Sequence
-from functools import cached_property
+from functools import cache
 
 from rapidfuzz import fuzz
 
@@ -25,11 +25,12 @@ class Node:
         self.before: Node | None = None  # its siblings
         self.after: Node | None = None
         self.twin: Node | None = None  # in the other version
+        self.phrases: set[tuple[str, ...]] = set()  # its pairs of words, where nothing simpler finds its twin
 
-    @cached_property
-    def phrases(self) -> set[tuple[str, ...]]:
-        words = list(filter(str.isalnum, tokens(self.section.text.casefold())))
-        return set(zip(words, [*words[1:], ""], strict=False))
+
+def _phrases(text: str) -> set[tuple[str, ...]]:
+    words = list(filter(str.isalnum, tokens(text.casefold())))
+    return set(zip(words, [*words[1:], ""], strict=False))
 
 
 def tree(sections: Sequence[Section]) -> list[Node]:
@@ -105,9 +106,13 @@ def match(old: list[Node], new: list[Node]) -> None:
     _join_unique(old[1:], new[1:], lambda node: (node.words, node.section.hash))
     _join_unique(old[1:], new[1:], lambda node: node.words)
     _join_unique(old[1:], new[1:], lambda node: len(node.section.text) > 200 and node.section.hash)
+    if all(node.twin for node in old) or all(node.twin for node in new):
+        return
+    phrases = cache(_phrases)  # sections that are left over for having the same heading often have the same text
+    for node in (*old, *new):
+        if not node.twin:
+            node.phrases = phrases(node.section.text)
     for threshold in _THRESHOLDS:
-        if all(node.twin for node in old) or all(node.twin for node in new):
-            break
         index = _grouped(
             (node for node in new if not node.twin),
             lambda node: (
