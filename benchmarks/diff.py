@@ -10,7 +10,7 @@ from pathlib import Path
 
 import docstyle
 from benchmarks import CORPUS, SHARED
-from benchmarks.timing import command, seconds
+from benchmarks.timing import seconds
 from tests.building import PROSE, docx, p
 from tests.editing import Editor
 
@@ -22,6 +22,10 @@ def is_exact(path: Path) -> bool | None:
     editor = Editor(path.read_bytes(), f"benchmark {path.name}")
     edited = editor.edited()
     return not any(editor.mistakes(docstyle.diff(path, edited))) if editor.made else None
+
+
+def command(*words: object) -> None:
+    subprocess.run(list(map(str, words)), check=True, capture_output=True)
 
 
 def pandoc_and_git(pair: tuple[Path, Path]) -> None:
