@@ -46,7 +46,9 @@ class _Gathered(Table):
 
     @cached_property
     def values(self) -> Floats:  # type: ignore[override]
-        return self._part(slice(None))
+        whole = self._part(slice(None))
+        self._blocks = [(whole.T, None)]  # training holds many tables, and need not hold each twice
+        return whole
 
     def parts(self, size: int) -> Iterator[Floats]:
         return (self._part(slice(start, start + size)) for start in range(0, max(self._count, 1), size))
