@@ -31,6 +31,7 @@ class NearMiss:
     confidence: float
     styled_level: int = 0
     reasons: tuple[str, ...] = ()
+    page: int | None = None
 
 
 @dataclass(frozen=True, slots=True)
@@ -40,7 +41,7 @@ class Section:
     path: tuple[str, ...]  # the headings above it, and its own
     heading: Heading | None  # None for what comes before the first heading
     text: str  # a line for each paragraph or table row, with notes, link targets and the like in square brackets
-    hash: str  # SHA-256 of `text`, so it outlasts restyling, moving and renaming
+    hash: str  # SHA-256 of `text` (a PDF's without its blanks), so it outlasts restyling, moving and renaming
 
 
 @dataclass(frozen=True, slots=True)

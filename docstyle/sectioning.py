@@ -3,6 +3,7 @@
 import hashlib
 from bisect import bisect_right
 from collections.abc import Iterator, Sequence
+from functools import partial
 from typing import NamedTuple
 
 from docstyle.document import Block, Document
@@ -76,16 +77,19 @@ def divide(document: Document, placed: Sequence[Placed]) -> tuple[Section, ...]:
     """The first section is whatever comes before the first heading, and may be empty."""
     blocks, extras = document.blocks, extras_by_row(document)
     ends = [one.rows.start for one in placed] + [len(blocks)]
-    sections = [_section((), None, [*extras.get(-1, ()), *_passages(blocks, range(ends[0]), extras)])]
+    section = partial(_section, printed=bool(document.pages))
+    sections = [section((), None, [*extras.get(-1, ()), *_passages(blocks, range(ends[0]), extras)])]
     path: list[Heading] = []
     for (heading, rows, _), end in zip(placed, ends[1:], strict=True):
         path = [*(above for above in path if above.level < heading.level), heading]
         of_heading = [extra for row in rows for extra in extras.get(row, ())]
         passages = [*of_heading, *_passages(blocks, range(rows.stop, end), extras)]
-        sections.append(_section(tuple(above.text for above in path), heading, passages))
+        sections.append(section(tuple(above.text for above in path), heading, passages))
     return tuple(sections)
 
 
-def _section(path: tuple[str, ...], heading: Heading | None, passages: list[str]) -> Section:
+def _section(path: tuple[str, ...], heading: Heading | None, passages: list[str], printed: bool) -> Section:
     text = "\n".join(passages)
-    return Section(path, heading, text, hashlib.sha256(text.encode()).hexdigest())
+    # Where a PDF's words and paragraphs end is inferred, and may turn on where a line or a page breaks.
+    hashed = "".join(text.split()) if printed else text
+    return Section(path, heading, text, hashlib.sha256(hashed.encode()).hexdigest())

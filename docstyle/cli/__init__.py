@@ -16,10 +16,11 @@ from docstyle.errors import DocstyleError
 DIFFERENT, FAILED = 1, 3  # exit statuses; click gives 2 for wrong usage
 
 _COMMANDS = (
-    "restyle", "outline", "review", "diff", "log", "git-setup", "lines", "plugin", "features", "train", "evaluate",
+    "restyle", "outline", "review", "diff", "log", "git-setup", "sections", "lines", "plugin", "features", "train",
+    "evaluate",
 )  # fmt: skip
 _FOR_GIT = ("git-diff", "git-text")
-_TASKS = ("lines",)  # besides headings
+_TASKS = ("sections", "lines")  # besides headings
 
 task_option = click.option(
     "--task",

@@ -11,7 +11,8 @@ from docstyle.results import OUTLINE_VERSION, Heading, NearMiss, Outline
 
 def record(outline: Outline, explain: bool = False) -> dict[str, object]:
     def entry(line: Heading | NearMiss) -> dict[str, object]:
-        return {name: getattr(line, name) for name in line.__slots__ if explain or name != "reasons"}
+        left_out = ("reasons",) * (not explain) + ("page",) * (line.page is None)
+        return {name: getattr(line, name) for name in line.__slots__ if name not in left_out}
 
     front, *sections = outline.sections
     headings = [entry(section.heading) | {"hash": section.hash} for section in sections if section.heading]
@@ -26,7 +27,8 @@ def record(outline: Outline, explain: bool = False) -> dict[str, object]:
 
 
 def _why(line: Heading | NearMiss) -> str:
-    return dim(f"{line.confidence:.0%}, paragraph {line.paragraph}: {'; '.join(line.reasons)}")
+    place = f"page {line.page}" if line.page else f"paragraph {line.paragraph}"
+    return dim(f"{line.confidence:.0%}, {place}: {'; '.join(line.reasons)}")
 
 
 def _tree(outline: Outline, explain: bool) -> str:
@@ -40,8 +42,8 @@ def _tree(outline: Outline, explain: bool) -> str:
     return "\n".join(lines)
 
 
-def _work(task: Task, *, model: str, as_json: bool, markdown: bool, explain: bool) -> Report:
-    outline = docstyle.outline(task.path, model=model, explain=explain)
+def _work(task: Task, *, model: str, as_json: bool, markdown: bool, explain: bool, bookmarks: bool) -> Report:
+    outline = docstyle.outline(task.path, model=model, explain=explain, bookmarks=bookmarks)
     if markdown:
         return Report(printable(outline.markdown()) + "\n")
     return Report(json_line(record(outline, explain)) if as_json else _tree(outline, explain))
@@ -50,13 +52,16 @@ def _work(task: Task, *, model: str, as_json: bool, markdown: bool, explain: boo
 @click.command("outline")
 @click.option("--markdown", is_flag=True, help="Print the text under its headings.")
 @click.option("--explain", is_flag=True, help="Say why each line is a heading, and show the near misses.")
+@click.option("--no-bookmarks", is_flag=True, help="Ignore the bookmarks of a PDF.")
 @batch.model_option
 @batch.options
-def command(files: Batch, markdown: bool, explain: bool, model: str) -> None:
+def command(files: Batch, markdown: bool, explain: bool, no_bookmarks: bool, model: str) -> None:
     """Show the headings of documents. A PATH is a file or a folder."""
     if markdown and (files.as_json or explain):
         raise click.UsageError("--markdown goes with neither --json nor --explain.")
     from docstyle.models.storage import load
 
     load(model)  # a bad model is one error, not one for each file
-    files.each(_work, inputs.WORD | {".pdf"}, model=model, markdown=markdown, explain=explain)
+    files.each(
+        _work, inputs.WORD | {".pdf"}, model=model, markdown=markdown, explain=explain, bookmarks=not no_bookmarks
+    )

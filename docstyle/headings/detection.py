@@ -98,7 +98,14 @@ def find_outline(
     authored = np.flatnonzero((evidence.level > 0) & (evidence.lengths > 0) & ~evidence.columns["continues"])
     doubted = {row: blocks[row].markup.level for row in authored.tolist() if blocks[row].paragraph not in used}
     near_misses = tuple(
-        NearMiss(text(range(row, row + 1)), *place(range(row, row + 1)), sure[row], doubted.get(row, 0), reasons(row))
+        NearMiss(
+            text(line := range(row, row + 1)),
+            *place(line),
+            sure[row],
+            doubted.get(row, 0),
+            reasons(row),
+            blocks[row].page,
+        )
         for row in sorted({*np.flatnonzero(confidence > _NEAR_MISS).tolist(), *doubted} - taken)
     )
     return Outline(None, " ".join(map(text, title)) or None, headings, near_misses, tuple(map(place, title)), document)

@@ -4,7 +4,7 @@ import json
 import os
 import zipfile
 import zlib
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass
 from functools import lru_cache
 from pathlib import Path
@@ -74,6 +74,13 @@ class Format(Generic[M]):
                 raise DocstyleError(f"is neither a model file nor the name of a model; the names are: {names}")
             model: M = _load(self, path, name in self.embedded, files.version(path))
             return model
+
+
+def check_inputs(wanted: Iterable[str], offered: Iterable[str]) -> None:
+    if unknown := set(wanted) - set(offered):
+        raise DocstyleError(
+            f"is a model for another version of docstyle (it needs {min(unknown)!r}); upgrade, or train it again"
+        )
 
 
 @lru_cache(maxsize=8)

@@ -5,12 +5,11 @@ from typing import IO, Any
 import numpy as np
 
 from docstyle.document import Document
-from docstyle.errors import DocstyleError
 from docstyle.files import FilePath
 from docstyle.headings.paper import FEATURES, GRID
 from docstyle.headings.scoring import feature_names
 from docstyle.headings.wording import HASH_BITS
-from docstyle.models.archive import Format, Stored
+from docstyle.models.archive import Format, Stored, check_inputs
 from docstyle.models.house import House
 from docstyle.models.model import AnyModel, Model, Network, PaperModel
 
@@ -62,10 +61,7 @@ def _check(model: Model) -> None:
     numbers: list[Any] = [model.wording, model.house.corrections]
     for name, known in feature_names().items():
         network: Network = getattr(model, name)
-        if unknown := set(network.inputs) - set(known):
-            raise DocstyleError(
-                f"is a model for another version of docstyle (it needs {min(unknown)!r}); upgrade, or train it again"
-            )
+        check_inputs(network.inputs, known)
         members, width = len(network.layers[0]), len(network.inputs)
         for layer in network.layers:
             if not members or layer.ndim != 3 or layer.shape[:2] != (members, width + 1):

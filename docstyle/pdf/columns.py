@@ -10,6 +10,7 @@ from docstyle.pdf.lines import Line, Span
 _PROSE = 11  # ems: narrower text is a table's, not a column's
 _ENOUGH = 4  # lines of prose on each side of a gutter
 _DEEPEST = 3
+_MOST_RUNS = 200  # more are the labels of a chart
 
 Margins = tuple[float, float]
 
@@ -48,6 +49,11 @@ def _gutter(lines: Sequence[Line]) -> float | None:
     return best
 
 
+def _keeps_clear(lines: Sequence[Line], x: float) -> bool:
+    prose = [piece for line in lines for piece in _pieces(line)]
+    return len(prose) >= _ENOUGH and not any(left < x < right for left, right, _ in prose)
+
+
 def _halves(line: Line, x: float) -> tuple[list[Span], list[Span]] | None:
     left, right = [span for span in line.spans if span.right < x], [span for span in line.spans if span.left > x]
     whole = left and right and len(left) + len(right) == len(line.spans)
@@ -59,16 +65,20 @@ def _halves(line: Line, x: float) -> tuple[list[Span], list[Span]] | None:
 
 
 def _one_column(lines: Sequence[Line]) -> list[Line]:
-    """Runs of lines drawn one below the other, from the top down."""
+    """Runs of lines that were drawn one below the other. A run goes before any that stands under it."""
     runs = [[lines[0]]]
     for before, line in pairwise(lines):
         step = (line.baseline - before.baseline) / max(line.look.size, before.look.size)
-        if -1.5 < step < 2.6:
+        if (-0.7 if line.left < before.right and before.left < line.right else -1.5) < step < 2.6:
             runs[-1].append(line)
         else:
             runs.append([line])
-    runs.sort(key=lambda run: round(run[0].baseline / 4))
-    return [line for run in runs for line in run]
+    boxes = [(run[0].baseline, min([it.left for it in run]), max([it.right for it in run]), run) for run in runs]
+    placed = sorted(boxes, key=lambda box: box[0]) if len(runs) > _MOST_RUNS else []
+    for box in () if placed else boxes:
+        under = (n for n, it in enumerate(placed) if it[0] > box[0] + 2 and it[1] < box[2] and box[1] < it[2])
+        placed.insert(next(under, len(placed)), box)
+    return [line for *_, run in placed for line in run]
 
 
 def _extent(lines: Sequence[Line]) -> Margins:
@@ -94,10 +104,15 @@ def in_order(pages: Sequence[Sequence[Line]], sizes: Sequence[tuple[float, float
             alike.setdefault(kind, []).append(extent)
     # A page with little on it has the margins of the fuller ones.
     usual = {kind: sorted(them, key=lambda it: it[0] - it[1])[len(them) // 3] for kind, them in alike.items()}
+    gutter, gutter_before = None, None
     for lines, kind, extent in zip(pages, kinds, extents, strict=True):
         if extent:
             _set_margins(lines, (min(extent[0], usual[kind][0]), max(extent[1], usual[kind][1])))
-        yield _arranged(lines, 0) if lines else []
+        # Where the text ends, the last column may be too short to show.
+        gutter_before, gutter = gutter, _gutter(lines)
+        if gutter is None and gutter_before and _keeps_clear(lines, gutter_before):
+            gutter = gutter_before
+        yield _arranged(lines, gutter, 0) if lines else []
 
 
 def _sides(lines: Sequence[Line], x: float) -> list[int]:
@@ -138,18 +153,20 @@ def _by_sides(lines: Sequence[Line], x: float, depth: int) -> Iterator[Line]:
         for index in group:
             keys[index] = stretch, direction * sides[index]
     for _, group in groupby(sorted(range(len(lines)), key=keys.__getitem__), keys.__getitem__):
-        yield from _arranged([lines[index] for index in group], depth + 1)
+        cell = [lines[index] for index in group]
+        yield from _arranged(cell, _gutter(cell) if depth < _DEEPEST else None, depth + 1)
 
 
-def _arranged(lines: Sequence[Line], depth: int) -> list[Line]:
-    if depth == _DEEPEST or (x := _gutter(lines)) is None:
+def _arranged(lines: Sequence[Line], x: float | None, depth: int) -> list[Line]:
+    if x is None:
         return _one_column(lines)
     halves = [_halves(line, x) if line.left < x < line.right else None for line in lines]
     # Some programs draw a row of both columns at once. Where few lines are like that, they are a wide table's.
     if sum(map(bool, halves)) > sum(line.left > x for line in lines):
         lines = [it for line, two in zip(lines, halves, strict=True) for it in (map(Line.of, two) if two else [line])]
     _set_columns(lines, x)
-    if sum(a * b < 0 for a, b in pairwise(_sides(lines, x))) > len(lines) / 3:
+    sides = _sides(lines, x)
+    if sum(a > b for a, b in pairwise(filter(None, sides))) > max(1, sides.count(1) / 3):
         return list(_by_sides(lines, x, depth))
     found: list[Line] = []
     for band in _bands(lines):

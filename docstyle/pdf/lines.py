@@ -3,6 +3,7 @@
 import re
 import unicodedata
 from dataclasses import dataclass
+from itertools import pairwise
 from typing import NamedTuple
 
 import numpy as np
@@ -146,12 +147,19 @@ def _in_place(spans: list[Span]) -> list[Span]:
     return spans if any(_RIGHT_TO_LEFT.search(span.text) for span in spans) else ordered
 
 
+def _is_level(span: Span, before: Span, anchor: Span) -> bool:
+    """A raised or lowered span touches the one before it. A drop capital is no measure of the line's height."""
+    em = max(span.look.size, anchor.look.size if len(anchor.text) > 1 else min(anchor.look.size, 1.5 * span.look.size))
+    touching = max(span.left - before.right, before.left - span.right) < _WIDE_GAP * em
+    return abs(span.baseline - anchor.baseline) < (
+        0.6 * em if touching else 0.45 * min(span.look.size, anchor.look.size)
+    )
+
+
 def _joined(spans: list[Span], turns: list[int], main: int) -> list[Line]:
-    lines, first, anchor = [], 0, spans[0]  # the anchor is a span on the baseline, not a raised or lowered one
-    for index, span in enumerate(spans):
-        if turns[index] != turns[first] or abs(span.baseline - anchor.baseline) > 0.6 * max(
-            anchor.look.size if len(anchor.text) > 1 else min(anchor.look.size, 1.5 * span.look.size), span.look.size
-        ):
+    lines, first, anchor = [], 0, spans[0]  # the anchor is a span on the baseline
+    for index, (before, span) in enumerate(pairwise(spans), 1):
+        if turns[index] != turns[first] or not _is_level(span, before, anchor):
             lines.append(Line.of(_in_place(spans[first:index]), turns[first] != main))
             first, anchor = index, span
         elif span.look.size > anchor.look.size:

@@ -81,8 +81,8 @@ def _damaged(detail: str) -> DocstyleError:
 
 @contextmanager
 def opened(stream: IO[bytes]) -> Iterator[Any]:
-    stream.seek(max(stream.seek(0, io.SEEK_END) - 2048, 0))
-    has_end = b"%%EOF" in stream.read()
+    stream.seek(max(stream.seek(0, io.SEEK_END) - 2**16, 0))
+    has_end = b"%%EOF" in stream.read().rstrip(b"\0 \r\n")[-2048:]
     with _ONE_AT_A_TIME:
         try:
             pdf = pypdfium2.PdfDocument(stream)

@@ -1,5 +1,6 @@
 """Documents with their right outlines: from a labels file, or from their own heading styles."""
 
+import os
 from collections import Counter
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass, field
@@ -30,8 +31,10 @@ def _labelled(record: dict[str, Any], folder: Path) -> Example:
     name, source = record.get("file"), record.get("source")
     if not isinstance(name, str) or "\0" in name:
         raise DocstyleError('has no "file"; add the name of its document')
-    path = next((path for path in (folder / "docx" / name, folder / name) if path.exists()), Path(name))
+    path = next((path for path in (folder / "docx" / name, folder / name) if os.path.exists(path)), Path(name))  # noqa: PTH110
     document = read(path, bookmarks=record.get("bookmarks") is True)  # a PDF's labels mostly come from them
+    if "sections" in record:  # the output of `sections`, which has no outline
+        record = {"headings": []} | record
     if document.pages:
         locator = Locator(document)
         headings = locator.headings(record.get("headings"))

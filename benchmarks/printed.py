@@ -1,0 +1,120 @@
+"""The labelled PDFs: those of the shared folder, and the Word corpus as LibreOffice prints it, with its labels.
+
+`python -m benchmarks.printed` fills build/printed and writes a labels file there. The parts of 60 published PDFs, in
+published_parts.json, are model-labelled from their headings.
+"""
+
+import json
+import shutil
+import subprocess
+import tempfile
+from bisect import bisect_left
+from pathlib import Path
+from zlib import crc32
+
+from rapidfuzz.distance import Indel
+
+from benchmarks import CORPUS, LABELS, ROOT, SHARED
+from docstyle.api import read
+from docstyle.document import Block
+from docstyle.errors import DocstyleError
+from docstyle.headings.titles import agreement, letters
+from docstyle.word import libreoffice
+
+FOLDER = ROOT / "build" / "printed"
+
+
+def convert(names: list[str]) -> None:
+    missing = [str(CORPUS / name) for name in names if not (FOLDER / name).with_suffix(".pdf").exists()]
+    with tempfile.TemporaryDirectory() as profile:
+        libreoffice._write_profile(Path(profile))
+        command = [libreoffice.find(), f"-env:UserInstallation={Path(profile).as_uri()}", "--headless"]
+        for start in range(0, len(missing), 25):
+            arguments = ["--convert-to", "pdf", "--outdir", FOLDER, *missing[start : start + 25]]
+            subprocess.run([*command, *arguments], capture_output=True, check=False)
+
+
+class Counterparts:
+    """Where the paragraphs of a Word document are in its PDF, by aligning their first letters."""
+
+    def __init__(self, word: tuple[Block, ...], pdf: tuple[Block, ...]) -> None:
+        self.word, self.pdf = [block for block in word if letters(block.text)], pdf
+        self.paragraphs = [block.paragraph for block in self.word]
+        # An entry of a contents table is spelled like its heading.
+        keys = ([(letters(b.shown[:60])[:20], b.text[-1].isdigit()) for b in blocks] for blocks in (self.word, pdf))
+        self.pairs = [(-1, -1)]
+        for start, counterpart, size in Indel.opcodes(*keys).as_matching_blocks():
+            self.pairs += [(start + n, counterpart + n) for n in range(size)]
+        self.pairs.append((len(self.word), len(pdf)))
+
+    def of(self, paragraph: int) -> Block | None:
+        """The block at which the paragraph, or the next one with text, begins."""
+        if (row := bisect_left(self.paragraphs, paragraph)) == len(self.word):
+            return None
+        place = bisect_left(self.pairs, (row, -1))
+        (above, first), (below, last) = self.pairs[place - 1 : place + 1]
+        if below == row:
+            return self.pdf[last]
+        wanted, gap = letters(self.word[row].text), self.pdf[first + 1 : last]
+        spelled = (b for b in gap if agreement(wanted, own := letters(b.text)) or wanted[:20] in own[:40])
+        # Failing that, as far into the gap as the paragraph is.
+        guess = first + 1 + (row - above - 1) * len(gap) // (below - above - 1)
+        return next(spelled, self.pdf[min(guess, len(self.pdf) - 1)])
+
+
+def printed_label(label: dict, index: int) -> dict | None:
+    path = (FOLDER / label["file"]).with_suffix(".pdf")
+    try:
+        pdf = read(path, bookmarks=False).blocks
+    except DocstyleError:
+        return None
+    counterparts = Counterparts(read(CORPUS / label["file"]).blocks, pdf)
+
+    def moved(entry: dict) -> dict:
+        kept, block = (
+            {k: v for k, v in entry.items() if k not in ("paragraph", "line")},
+            counterparts.of(entry["paragraph"]),
+        )
+        return kept | {"page": block.page} if block else kept
+
+    found = {kind: list(map(moved, label[kind])) for kind in ("headings", "title", "maybe")}
+    if label.get("roles"):
+        starts = [(entry["role"], counterparts.of(entry["paragraph"])) for entry in label["roles"]]
+        found["roles"] = [{"role": role, "page": it.page, "opening": it.text[:60]} for role, it in starts if it]
+    # Bookmarks come from the author's heading styles, right or wrong. Some stay, so that the model learns their worth.
+    return label | found | {"file": path.name, "made": "printed", "bookmarks": index % 2 == 0 and "roles" not in found}
+
+
+def published_label(label: dict, parts: list | None) -> dict:
+    """`parts` gives each part's role, its page, and a checksum in place of the words that open it."""
+    blocks, roles = read(FOLDER / label["file"], bookmarks=False).blocks if parts else (), []
+    for role, page, checksum in parts or ():
+        openings = {crc32(letters(block.text[:60]).encode()): block.text[:60] for block in blocks if block.page == page}
+        roles.append({"role": role, "page": page, "opening": openings[checksum]})
+    return label | {"made": "published", "roles": roles}
+
+
+def labels() -> Path:
+    FOLDER.mkdir(parents=True, exist_ok=True)
+    corpus, real = (
+        list(map(json.loads, path.read_text("utf-8").splitlines()))
+        for path in (LABELS, SHARED / "pdf" / "labels.jsonl")
+    )
+    convert([label["file"] for label in corpus])
+    for label in real:
+        shutil.copyfile(SHARED / "pdf" / label["file"], FOLDER / label["file"])
+    parts = json.loads(Path(__file__).with_name("published_parts.json").read_text("utf-8"))
+    folds = {label["source"]["repo"].partition("/")[0]: label["fold"] for label in real}
+    records = [published_label(label, parts.get(label["file"])) for label in real] + [
+        record
+        for index, label in enumerate(corpus)
+        # An owner of both sorts must stay in one fold.
+        if folds.get(label["source"]["repo"].partition("/")[0], label["fold"]) == label["fold"] or label.get("roles")
+        if (record := printed_label(label, index))
+    ]
+    (path := FOLDER / "labels.jsonl").write_text("".join(json.dumps(record) + "\n" for record in records), "utf-8")
+    return path
+
+
+if __name__ == "__main__":
+    print(labels())

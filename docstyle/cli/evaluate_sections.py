@@ -1,0 +1,44 @@
+"""docstyle evaluate --task sections"""
+
+import os
+from pathlib import Path
+
+import click
+
+from docstyle.cli import batch, train_sections
+from docstyle.cli.evaluate import _table
+from docstyle.cli.printing import json_line
+
+
+@click.command("evaluate")
+@train_sections.data_options
+@batch.model_option
+@click.option("--cross-validate", is_flag=True, help="Score what train would make, on documents that it has not seen.")
+@click.option("--by", multiple=True, metavar="FIELD", help="Also group by this field of the labels.")
+@click.option("--json", "as_json", is_flag=True, help="Print one JSON object for each row.")
+@batch.jobs_option
+def command(
+    labels: tuple[Path, ...],
+    keywords: Path | None,
+    headings: Path | None,
+    trials: int,
+    model: str,
+    cross_validate: bool,
+    by: tuple[str, ...],
+    as_json: bool,
+    jobs: int | None,
+) -> None:
+    """Score a model of `sections`, character by character, on documents whose parts are labelled."""
+    if cross_validate and model not in train_sections.METHODS:
+        raise click.UsageError("With --cross-validate, --model is default or paper.")
+    from docstyle.parts.storage import SECTIONS
+    from docstyle.training.parts import evaluation
+
+    fitted, lessons = SECTIONS.load(model), train_sections.read_lessons(labels, keywords)
+    if cross_validate:
+        method = train_sections.method(model, headings, trials)
+        tallies = evaluation.cross_validate(method, lessons, jobs or os.cpu_count() or 1)
+    else:
+        tallies = [evaluation.tally(lesson, fitted) for lesson in lessons]
+    for rows in evaluation.rows(lessons, tallies, by):
+        click.echo("\n".join(map(json_line, rows)) if as_json else _table(rows) + "\n")

@@ -1,0 +1,1 @@
+"""The parts of a scientific document: title, contents, introduction, methods and the rest."""

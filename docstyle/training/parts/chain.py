@@ -1,0 +1,71 @@
+"""Fit the chain by maximum likelihood."""
+
+from collections.abc import Sequence
+
+import numpy as np
+from scipy.optimize import minimize
+
+from docstyle.headings.tables import Array, Indices, Table
+from docstyle.parts.chain import STATES, beliefs, step_scores
+from docstyle.parts.default import Weights
+from docstyle.parts.keywords import KINDS
+
+_COUNT = len(STATES)
+_PENALTIES = 4, 1, 0.05, 0.1  # on the weights of contents, of borders, of borders for all parts alike, and of the order
+_ROUNDS = 30
+_NAMING = ("claims", "whole", "opens", "best", "inherited", "below")
+
+
+def _expected(names: Sequence[str]) -> Array:
+    """Weights start from, and are drawn back to, two beliefs: a keyword means its part, and prose lists nothing."""
+    found = np.zeros((len(names), _COUNT))
+    for row, name in enumerate(names):
+        family, kind = f":{name}".split(":")[-2:]
+        if family in _NAMING:
+            found[row] = (np.array(STATES) == KINDS[kind]) * (1 if KINDS[kind] in (kind, "other") else 0.5)
+        found[row, STATES.index("contents")] -= 4 * (name == "sized:prose")
+    return found
+
+
+def fit_chain(
+    contents: Table, borders: Table, answers: Sequence[Indices], costs: Array, weight: float
+) -> tuple[Weights, Weights, Array]:
+    """The weights of contents, of borders, and of the order of parts. The documents' segments follow one another.
+
+    The right path must win by a margin of `costs` for each segment that another path gets wrong. `weight` is what
+    a document counts for.
+    """
+    lengths, right = np.array(list(map(len, answers))), np.concatenate(answers)
+    firsts, follows = lengths.cumsum() - lengths, np.ones(len(right), bool)
+    follows[firsts] = False
+    inside, edges, wanted = contents.values.astype(float), borders.values.astype(float), np.eye(_COUNT)[right]
+    wanted_changes = wanted * (follows & (right != np.roll(right, 1)))[:, None]
+    wanted_order = np.zeros((_COUNT + 1, _COUNT))
+    np.add.at(wanted_order, (np.where(follows, np.roll(right, 1), _COUNT), right), 1)
+    margins, expected = costs[:, None] * (1 - wanted), (_expected(contents.names), _expected(borders.names))
+    shapes = expected[0].shape, expected[1].shape, (len(borders.names), 1), wanted_order.shape
+    sizes = [rows * columns for rows, columns in shapes]
+    penalty = np.repeat(_PENALTIES, sizes) / weight
+    # Steps in proportion to each input's spread need fewer rounds.
+    spreads = [np.repeat((it**2).sum(axis=0), count) for it, count in ((inside, _COUNT), (edges, _COUNT), (edges, 1))]
+    scale = (penalty + np.concatenate([*spreads, np.full(sizes[3], len(right) / 10)]) / 200) ** -0.5
+
+    def unpacked(flat: Array) -> tuple[Array, Array, Array]:
+        of_contents, own, shared, order = map(np.reshape, np.split(flat * scale, np.cumsum(sizes)[:-1]), shapes)
+        return expected[0] + of_contents, expected[1] + own + shared, order
+
+    def loss(flat: Array) -> tuple[float, Array]:
+        of_contents, of_borders, order = unpacked(flat)
+        staying, changing = inside @ of_contents, edges @ of_borders
+        found = beliefs(step_scores(staying + margins, changing, order), lengths, order)
+        path = (staying * wanted).sum() + (changing * wanted_changes).sum() + (order * wanted_order).sum()
+        changes = (found.states - np.diagonal(found.steps, axis1=1, axis2=2)) * follows[:, None]
+        at_borders = edges.T @ (changes - wanted_changes)
+        steps = np.vstack([np.tensordot(follows, found.steps, 1), found.states[firsts].sum(axis=0)])
+        slopes = inside.T @ (found.states - wanted), at_borders, at_borders.sum(axis=1), steps - wanted_order
+        slope = np.concatenate([part.ravel() for part in slopes]) + penalty * flat * scale
+        return found.evidence - path + penalty @ (flat * scale) ** 2 / 2, slope * scale
+
+    result = minimize(loss, np.zeros(sum(sizes)), jac=True, method="L-BFGS-B", options={"maxiter": _ROUNDS})
+    of_contents, of_borders, order = unpacked(result.x)
+    return Weights(contents.names, of_contents), Weights(borders.names, of_borders), order
