@@ -80,17 +80,18 @@ def printed_label(label: dict, index: int) -> dict | None:
     found = {kind: list(map(moved, label[kind])) for kind in ("headings", "title", "maybe")}
     if label.get("roles"):
         starts = [(entry["role"], counterparts.of(entry["paragraph"])) for entry in label["roles"]]
-        found["roles"] = [{"role": role, "page": it.page, "opening": it.text[:60]} for role, it in starts if it]
+        found["roles"] = [{"role": role, "page": it.page, "opening": it.shown[:60]} for role, it in starts if it]
     # Bookmarks come from the author's heading styles, right or wrong. Some stay, so that the model learns their worth.
     return label | found | {"file": path.name, "made": "printed", "bookmarks": index % 2 == 0 and "roles" not in found}
 
 
 def published_label(label: dict, parts: list | None) -> dict:
-    """`parts` gives each part's role, its page, and a checksum in place of the words that open it."""
+    """`parts` gives each part's role, its page, and a checksum of the words that open it, unless they open the page."""
     blocks, roles = read(FOLDER / label["file"], bookmarks=False).blocks if parts else (), []
     for role, page, checksum in parts or ():
-        openings = {crc32(letters(block.text[:60]).encode()): block.text[:60] for block in blocks if block.page == page}
-        roles.append({"role": role, "page": page, "opening": openings[checksum]})
+        openings = (block.shown[:60] for block in blocks if block.page == page)
+        opening = next(it for it in openings if checksum in (None, crc32(it[:40].encode())))
+        roles.append({"role": role, "page": page, "opening": opening})
     return label | {"made": "published", "roles": roles}
 
 

@@ -97,15 +97,9 @@ def find_outline(
     used = {blocks[row].paragraph for row in taken}
     authored = np.flatnonzero((evidence.level > 0) & (evidence.lengths > 0) & ~evidence.columns["continues"])
     doubted = {row: blocks[row].markup.level for row in authored.tolist() if blocks[row].paragraph not in used}
+    missed = sorted({*np.flatnonzero(confidence > _NEAR_MISS).tolist(), *doubted} - taken)
     near_misses = tuple(
-        NearMiss(
-            text(line := range(row, row + 1)),
-            *place(line),
-            sure[row],
-            doubted.get(row, 0),
-            reasons(row),
-            blocks[row].page,
-        )
-        for row in sorted({*np.flatnonzero(confidence > _NEAR_MISS).tolist(), *doubted} - taken)
+        NearMiss(text(alone), *place(alone), sure[row], doubted.get(row, 0), reasons(row), blocks[row].page)
+        for row, alone in ((row, range(row, row + 1)) for row in missed)
     )
     return Outline(None, " ".join(map(text, title)) or None, headings, near_misses, tuple(map(place, title)), document)

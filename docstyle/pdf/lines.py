@@ -150,7 +150,7 @@ def _in_place(spans: list[Span]) -> list[Span]:
 def _is_level(span: Span, before: Span, anchor: Span) -> bool:
     """A raised or lowered span touches the one before it. A drop capital is no measure of the line's height."""
     em = max(span.look.size, anchor.look.size if len(anchor.text) > 1 else min(anchor.look.size, 1.5 * span.look.size))
-    touching = max(span.left - before.right, before.left - span.right) < _WIDE_GAP * em
+    touching = -2 * em < max(span.left - before.right, before.left - span.right) < _WIDE_GAP * em
     return abs(span.baseline - anchor.baseline) < (
         0.6 * em if touching else 0.45 * min(span.look.size, anchor.look.size)
     )

@@ -34,13 +34,13 @@ def _row(document: Document, entry: Any) -> int:
         raise DocstyleError(f'its {entry["role"]} needs the "{"page" if document.pages else "paragraph"}" it begins at')
     if not document.pages:
         return bisect_left(blocks, place, key=lambda block: block.paragraph)
-    wanted = letters(str(entry.get("opening", ""))[:60])
+    wanted = letters((opening := str(entry.get("opening", "")))[:60])
     rows = [
         row for row, block in enumerate(blocks) if block.page == place and letters(block.text[:99]).startswith(wanted)
     ]
     if not rows:
         raise DocstyleError(f'no line on page {place} begins like the "opening" of its {entry["role"]}; correct it')
-    return min(rows, key=lambda row: bool(wanted) and letters(blocks[row].text[:61]) != wanted)
+    return min(rows, key=lambda row: blocks[row].shown != opening)
 
 
 def _given_parts(record: dict[str, Any]) -> Any:
