@@ -219,9 +219,24 @@ def test_junk_around_a_pdf_changes_nothing():
     assert tree(b"\xef\xbb\xbf\r\n" + GOOD + b"\0" * 5000) == HEADINGS
 
 
-@pytest.mark.parametrize("limit", ["MAX_PAGES", "MAX_PAGE_CHARACTERS"])
+def test_a_file_is_read_the_same_when_it_is_reopened_to_free_its_pictures(monkeypatch):
+    data = pdf(*([b"%" + b"x" * 50_000 + b"\n", *page] for page in typeset(PAPER)))
+    whole, opened, original = read(data), [], pypdfium2.PdfDocument
+    monkeypatch.setattr(pdfium, "_MOST_HELD", 0)
+    monkeypatch.setattr(pypdfium2, "PdfDocument", lambda stream: opened.append(1) or original(stream))
+    assert read(data) == whole
+    assert len(opened) > 1
+
+
+def test_the_uneven_sizes_of_an_ocr_layer_do_not_cut_paragraphs():
+    chance, paragraphs = Random(0), [prose(seed, 8) for seed in range(4)]
+    page = [text._replace(size=chance.choice((9, 10, 10, 10, 11))) for text in typeset(paragraphs)[0]]
+    assert texts(pdf([PICTURE, b"3 Tr\n", *page])) == paragraphs
+
+
+@pytest.mark.parametrize("limit", ["pdfium.MAX_PAGES", "words.MAX_PAGE_CHARACTERS", "reading.MAX_LINES"])
 def test_limits(monkeypatch, limit):
-    monkeypatch.setattr(pdfium, limit, 2)
+    monkeypatch.setattr(f"docstyle.pdf.{limit}", 2)
     with pytest.raises(docstyle.DocstyleError, match="past a limit"):
         docstyle.outline(GOOD)
 

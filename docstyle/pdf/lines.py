@@ -10,7 +10,8 @@ import numpy as np
 
 from docstyle.document import Look
 from docstyle.headings.tables import Array
-from docstyle.pdf.pdfium import Page, Words
+from docstyle.pdf.pdfium import Page
+from docstyle.pdf.words import SCANNED, Words
 
 _RIGHT_TO_LEFT = re.compile("[\u0590-\u08ff]")
 _WIDE_GAP = 0.95  # in ems, like the rest
@@ -104,6 +105,17 @@ def _true_looks(words: Words, widths: Array) -> list[Look]:
         look if look.font or 0.3 < pitch / look.size < 1.1 else look._replace(size=max(round(2 * pitch), 1))
         for look, pitch in zip(words.looks, pitches, strict=True)
     ]
+
+
+def evened(line: Line, body: Look) -> Line:
+    """OCR guesses the size of each line anew. Those near the body's are taken to be the body's."""
+
+    def even(span: Span) -> Span:
+        return (
+            span._replace(look=body) if span.look.font == SCANNED and 0.8 < span.look.size / body.size < 1.15 else span
+        )
+
+    return Line.of(list(map(even, line.spans)), line.aside)
 
 
 def page_lines(page: Page) -> tuple[list[Line], tuple[float, float]]:

@@ -1,66 +1,23 @@
-"""All that calls PDFium: opening a file, the words of a page with their places and looks, and the bookmarks."""
+"""Open a PDF with PDFium, and go through its pages and its bookmarks."""
 
 import ctypes
 import io
-import math
 import threading
-from collections import deque
-from collections.abc import Callable, Iterator
-from contextlib import contextmanager
-from ctypes import c_double, c_int, c_size_t, c_uint, c_void_p
-from itertools import repeat
+from collections.abc import Iterator
+from contextlib import closing, contextmanager
 from typing import IO, Any, NamedTuple
 
-import numpy as np
 import pypdfium2
 from pypdfium2 import raw
 
-from docstyle.document import Look
 from docstyle.errors import DocstyleError, too_large
-from docstyle.headings.tables import Array, Indices, identify
-from docstyle.pdf import fonts
+from docstyle.pdf.words import Words, page_words
 
 MAX_PAGES = 10_000
-MAX_PAGE_CHARACTERS = 200_000
 MAX_BOOKMARKS = 50_000
 
 _ONE_AT_A_TIME = threading.Lock()  # PDFium is not thread-safe
-_LINE_END_HYPHENS = (2, 0xFFFE)  # PDFium joins such lines
-_FIRST_WIDE = 0x2E80  # scripts from here on set no spaces between words
-_ITALIC_FLAG, _BOLD_FLAG = 1 << 6, 1 << 18
-_FILLED_AND_STROKED = 2  # how a font without a bold face is made bold
-
-
-def _taking_numbers(function: Any, result: Any, *arguments: Any) -> Callable[..., Any]:
-    """The function with plain addresses for pointers, so that `map` can have it fill an array with no Python step."""
-    return ctypes.cast(function, ctypes.CFUNCTYPE(result, c_void_p, *arguments))
-
-
-_unicode = _taking_numbers(raw.FPDFText_GetUnicode, c_uint, c_int)
-_box = _taking_numbers(raw.FPDFText_GetLooseCharBox, c_int, c_int, c_void_p)
-_origin = _taking_numbers(raw.FPDFText_GetCharOrigin, c_int, c_int, c_void_p, c_void_p)
-_matrix = _taking_numbers(raw.FPDFText_GetMatrix, c_int, c_int, c_void_p)
-_size = _taking_numbers(raw.FPDFText_GetFontSize, c_double, c_int)
-_color = _taking_numbers(raw.FPDFText_GetFillColor, c_int, c_int, *[c_void_p] * 4)
-_object = _taking_numbers(raw.FPDFText_GetTextObject, c_size_t, c_int)
-_font = _taking_numbers(raw.FPDFTextObj_GetFont, c_size_t)
-_rendering = _taking_numbers(raw.FPDFTextObj_GetTextRenderMode, c_int)
-_font_name = _taking_numbers(raw.FPDFFont_GetBaseFontName, c_size_t, c_void_p, c_size_t)
-_font_flags = _taking_numbers(raw.FPDFFont_GetFlags, c_int)
-
-
-class Words(NamedTuple):
-    """The words of a page in the order in which they are drawn, in PDF's coordinates."""
-
-    text: str
-    starts: Indices  # in `text`
-    ends: Indices
-    boxes: Array  # left, top, right and bottom of each word's first and last character
-    origins: Array  # x and y where its baseline starts
-    turns: Indices  # its direction, in eighths of a circle
-    look: Indices  # among `looks`
-    looks: list[Look]
-    scattered: bool = False  # each is one letter, since they are not drawn in the order of their line
+_MOST_HELD = 2**24  # bytes
 
 
 class Page(NamedTuple):
@@ -79,134 +36,87 @@ def _damaged(detail: str) -> DocstyleError:
     return DocstyleError(f"is a damaged PDF ({detail}); download or export it again")
 
 
-@contextmanager
-def opened(stream: IO[bytes]) -> Iterator[Any]:
-    stream.seek(max(stream.seek(0, io.SEEK_END) - 2**16, 0))
-    has_end = b"%%EOF" in stream.read().rstrip(b"\0 \r\n")[-2048:]
-    with _ONE_AT_A_TIME:
+class _Metered(io.RawIOBase):
+    """A stream that counts the bytes read from it."""
+
+    def __init__(self, stream: IO[bytes]) -> None:
+        self._stream, self.count = stream, 0
+
+    def seek(self, offset: int, whence: int = io.SEEK_SET) -> int:
+        return self._stream.seek(offset, whence)
+
+    def readinto(self, buffer: Any) -> int:
+        data = self._stream.read(len(buffer))
+        memoryview(buffer).cast("B")[: len(data)] = data
+        self.count += len(data)
+        return len(data)
+
+
+class Pdf:
+    def __init__(self, stream: IO[bytes]) -> None:
+        stream.seek(max(stream.seek(0, io.SEEK_END) - 2**16, 0))
+        has_end = b"%%EOF" in stream.read().rstrip(b"\0 \r\n")[-2048:]
+        self._stream = _Metered(stream)
         try:
-            pdf = pypdfium2.PdfDocument(stream)
+            self._document = pypdfium2.PdfDocument(self._stream)
         except pypdfium2.PdfiumError as error:
             if error.err_code in (raw.FPDF_ERR_PASSWORD, raw.FPDF_ERR_SECURITY):
                 raise DocstyleError("is encrypted; open it with its password and save a copy without one") from None
             raise _damaged("its pages cannot be found" if has_end else "it is cut short") from None
-        try:
-            # PDFium makes what it can of half a file, which would pass for a shorter document.
-            if not has_end and not raw.FPDF_DocumentHasValidCrossReferenceTable(pdf):
-                raise _damaged("it is cut short")
-            if len(pdf) > MAX_PAGES:
-                raise too_large(f"over {MAX_PAGES:,} pages")
-            yield pdf
-        finally:
-            pdf.close()
+        # PDFium makes what it can of half a file, which would pass for a shorter document.
+        self._whole = has_end or raw.FPDF_DocumentHasValidCrossReferenceTable(self._document)
 
+    def close(self) -> None:
+        self._document.close()
 
-def pages(pdf: Any) -> Iterator[Page]:
-    for index in range(len(pdf)):
-        page = raw.FPDF_LoadPage(pdf, index)
-        text = page and raw.FPDFText_LoadPage(page)
+    def pages(self) -> Iterator[Page]:
+        if not self._whole:
+            raise _damaged("it is cut short")
+        if len(self._document) > MAX_PAGES:
+            raise too_large(f"over {MAX_PAGES:,} pages")
+        to_open, self._stream.count = self._stream.count, 0
+        for index in range(len(self._document)):
+            # PDFium keeps each picture that it passes until the document is closed.
+            if self._stream.count > max(_MOST_HELD, to_open):
+                self.close()
+                try:
+                    self._document, self._stream.count = pypdfium2.PdfDocument(self._stream), 0
+                except pypdfium2.PdfiumError:
+                    raise DocstyleError("changed while it was being read; run the command again") from None
+            yield self._page(index)
+
+    def _page(self, index: int) -> Page:
+        page = raw.FPDF_LoadPage(self._document, index)
+        text = raw.FPDFText_LoadPage(page)
         try:
             if not text:
                 raise _damaged(f"page {index + 1} cannot be loaded")
             raw.FPDF_GetPageBoundingBox(page, box := raw.FS_RECTF())
-            found = Page((box.left, box.bottom, box.right, box.top), _words(text), raw.FPDFPage_CountObjects(page) > 0)
+            return Page(
+                (box.left, box.bottom, box.right, box.top), page_words(text), raw.FPDFPage_CountObjects(page) > 0
+            )
         finally:
-            raw.FPDFText_ClosePage(text or None)
+            raw.FPDFText_ClosePage(text)
             raw.FPDF_ClosePage(page)
-        yield found
+
+    def bookmarks(self) -> list[Bookmark]:
+        pdf, found = self._document, list[Bookmark]()
+        seen, pending = set(), [(raw.FPDFBookmark_GetFirstChild(pdf, None), 1)]
+        while pending and len(found) < MAX_BOOKMARKS:
+            mark, level = pending.pop()
+            if not mark or (address := ctypes.cast(mark, ctypes.c_void_p).value) in seen:
+                continue
+            seen.add(address)
+            title = ctypes.create_string_buffer(size := raw.FPDFBookmark_GetTitle(mark, None, 0))
+            raw.FPDFBookmark_GetTitle(mark, title, size)
+            page = raw.FPDFDest_GetDestPageIndex(pdf, raw.FPDFBookmark_GetDest(pdf, mark)) + 1
+            found.append(Bookmark(title.raw[:-2].decode("utf-16-le", "replace"), level, page or None))
+            pending.append((raw.FPDFBookmark_GetNextSibling(pdf, mark), level))
+            pending.append((raw.FPDFBookmark_GetFirstChild(pdf, mark), level + 1))
+        return found
 
 
-def bookmarks(pdf: Any) -> list[Bookmark]:
-    found: list[Bookmark] = []
-    seen, pending = set(), [(raw.FPDFBookmark_GetFirstChild(pdf, None), 1)]
-    while pending and len(found) < MAX_BOOKMARKS:
-        mark, level = pending.pop()
-        if not mark or (address := ctypes.cast(mark, c_void_p).value) in seen:
-            continue
-        seen.add(address)
-        title = ctypes.create_string_buffer(size := raw.FPDFBookmark_GetTitle(mark, None, 0))
-        raw.FPDFBookmark_GetTitle(mark, title, size)
-        page = raw.FPDFDest_GetDestPageIndex(pdf, raw.FPDFBookmark_GetDest(pdf, mark)) + 1
-        found.append(Bookmark(title.raw[:-2].decode("utf-16-le", "replace"), level, page or None))
-        pending.append((raw.FPDFBookmark_GetNextSibling(pdf, mark), level))
-        pending.append((raw.FPDFBookmark_GetFirstChild(pdf, mark), level + 1))
-    return found
-
-
-def _fill(function: Callable[..., Any], text: int, places: list[int], kind: Any, width: int, pointers: int) -> Array:
-    """A row of `width` numbers for the character at each place. The function takes a pointer to each, or one to all."""
-    found = np.zeros((len(places), width), kind)
-    start, end = found.ctypes.data, found.ctypes.data + found.nbytes
-    targets = [range(start + n * found.itemsize, end, found.strides[0]) for n in range(pointers)]
-    deque(map(function, repeat(text), places, *targets), maxlen=0)
-    return found
-
-
-def _characters(handle: Any, text: int) -> Array:
-    """A code for each of PDFium's characters."""
-    count = raw.FPDFText_CountChars(handle)
-    if count > MAX_PAGE_CHARACTERS:
-        raise too_large(f"over {MAX_PAGE_CHARACTERS:,} characters on a page")
-    buffer = (ctypes.c_ushort * (2 * max(count, 0) + 1))()
-    if raw.FPDFText_GetText(handle, 0, count, buffer) == count + 1:
-        return np.frombuffer(memoryview(buffer), np.uint16, count).astype(np.uint32)
-    return np.fromiter(map(_unicode, repeat(text), range(count)), np.uint32)  # the text left some of them out
-
-
-def _words(handle: Any) -> Words | None:
-    text = ctypes.cast(handle, c_void_p).value or 0
-    codes = _characters(handle, text)
-    hyphen = (codes == _LINE_END_HYPHENS[0]) | (codes == _LINE_END_HYPHENS[1])
-    blank = (codes == 32) | (codes == 13) | (codes == 10) | (codes == 9) | (codes == 0xA0) | (codes == 0x3000)
-    if blank.all():
-        return None
-    codes = np.where(hyphen, 45, np.where(blank, 32, np.where((codes < 32) | (codes > 0x10FFFF), 0xFFFD, codes)))
-    closes = blank | hyphen
-    closes[::3] |= (codes[::3] >= _FIRST_WIDE) & (codes[::3] >> 10 != 0xD800 >> 10)
-    words = _measured(text, codes, blank, np.append(True, closes[:-1]) & ~blank)
-    # Letters that a font lacks may be drawn after the rest of their line, into the gaps left for them.
-    (back, down), firsts = np.diff(words.origins, axis=0).T, codes[words.starts[1:]]
-    if ((back < 0) & (np.abs(down) < 0.1) & (words.turns[1:] == 0) & (firsts > 0xFF) & _is_alphabetic(firsts)).any():
-        return _measured(text, codes, blank, ~blank)._replace(scattered=True)
-    return words
-
-
-def _is_alphabetic(codes: Array) -> Array:
-    """Latin, Greek or Cyrillic."""
-    return np.asarray((codes < 0x2B0) | ((codes >= 0x370) & (codes < 0x530)) | (codes >> 9 == 0x1E00 >> 9))
-
-
-def _measured(text: int, codes: Array, blank: Array, opens: Array) -> Words:
-    starts, lasts = np.flatnonzero(opens), np.flatnonzero(~blank & np.append((opens | blank)[1:], True))
-    places = starts.tolist()
-    boxes = _fill(_box, text, [*places, *lasts.tolist()], np.float32, 4, 1).reshape(2, -1, 4)
-    origins = _fill(_origin, text, places, np.float64, 2, 2)
-    objects, firsts, owner = np.unique(list(map(_object, repeat(text), places)), return_index=True, return_inverse=True)
-    turns, look, looks = _looks(text, objects.tolist(), starts[firsts].tolist())
-    shown = codes.astype("<u4").tobytes().decode("utf-32-le", "surrogatepass")
-    return Words(shown, starts, lasts + 1, boxes, origins, turns[owner], look[owner], looks)
-
-
-def _looks(text: int, objects: list[int], places: list[int]) -> tuple[Indices, Indices, list[Look]]:
-    """The direction and look of each text object, given one of its characters."""
-    a, b, c, d = np.nan_to_num(_fill(_matrix, text, places, np.float32, 6, 1).T[:4].astype(float))
-    stretch = np.maximum(np.hypot(a, b), 1e-9)
-    sizes = np.array(list(map(_size, repeat(text), places)))
-    turns = np.rint(np.arctan2(b, a) * 4 / math.pi + 4 * (sizes < 0)).astype(np.intp) % 8
-    sizes = np.clip(np.nan_to_num(np.abs(sizes * (a * d - b * c)) / stretch), 0.1, 1000)
-    slanted = np.abs(a * c + b * d) > 0.1 * stretch**2
-    colors = _fill(_color, text, places, np.uint32, 4, 4)[:, :3]
-    colors = np.where(colors.max(axis=1) < 60, 0, colors @ [65536, 256, 1])  # printers' black is a very dark grey
-    traits = map(_font, objects), sizes.round(1).tolist(), slanted.tolist(), map(_rendering, objects), colors.tolist()
-    kind, kinds = identify(zip(*traits, strict=True))
-    name, looks = ctypes.create_string_buffer(256), []
-    for font, size, slant, rendering, color in kinds:
-        name.value = b""
-        _font_name(font, name, len(name))
-        family, bold, italic, capitals = fonts.describe(name.value.decode("latin-1"))
-        flags = max(_font_flags(font), 0)
-        bold = bold or rendering == _FILLED_AND_STROKED or bool(flags & _BOLD_FLAG)
-        italic = italic or slant or bool(flags & _ITALIC_FLAG)
-        looks.append(Look(family, size, bold, italic, caps=capitals, color=f"{color:06X}" if color else ""))
-    look, looks = identify(looks)
-    return turns, look[kind], looks
+@contextmanager
+def opened(stream: IO[bytes]) -> Iterator[Pdf]:
+    with _ONE_AT_A_TIME, closing(Pdf(stream)) as pdf:
+        yield pdf

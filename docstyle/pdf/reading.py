@@ -11,8 +11,9 @@ from docstyle.pdf.blocks import blocks
 from docstyle.pdf.bookmarks import with_bookmarks
 from docstyle.pdf.columns import in_order
 from docstyle.pdf.hyphens import Joiner
-from docstyle.pdf.lines import Line, page_lines
+from docstyle.pdf.lines import Line, evened, page_lines
 from docstyle.pdf.running import mark_running, without_line_numbers
+from docstyle.pdf.words import SCANNED
 
 MAX_LINES = 1_000_000
 
@@ -40,17 +41,19 @@ def read_pdf(stream: IO[bytes], *, bookmarks: bool = True) -> Document:
     """Sound bookmarks become outline levels, as a Word document's heading styles do."""
     pages, sizes, drawn, count = [], [], 0, 0
     with pdfium.opened(stream) as pdf:
-        for page in pdfium.pages(pdf):
+        for page in pdf.pages():
             lines, size = page_lines(page)
             pages.append(lines)
             sizes.append(size)
             drawn, count = drawn + page.drawn, count + len(lines)
             if count > MAX_LINES:
                 raise too_large(f"over {MAX_LINES:,} lines")
-        marks = pdfium.bookmarks(pdf) if bookmarks else []
+        marks = pdf.bookmarks() if bookmarks else []
     if count:
         pages = without_line_numbers(pages)
         look = paragraphs.body_look([line for lines in pages for line in lines])
+        if look.font == SCANNED:
+            pages = [[evened(line, look) for line in lines] for lines in pages]
         mark_running(pages, sizes, look.size)
     _check_text(pages, drawn)
     upright = in_order([[line for line in lines if not (line.running or line.aside)] for lines in pages], sizes)
