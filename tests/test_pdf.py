@@ -300,6 +300,12 @@ def test_any_arrangement_of_lines_is_read_or_refused_clearly(pages, with_prose):
         assert not docstyle.diff(data, data).changes
 
 
+@pytest.mark.filterwarnings("error")
+def test_text_at_an_infinite_distance_is_left_out():
+    far = b"q " + b"1000000000 0 0 1000000000 0 0 cm " * 6 + b"BT /roman 9 Tf 9 9 Td (far away) Tj ET Q\n"
+    assert texts(pdf(*typeset([prose(1)]), [far])) == [prose(1)]
+
+
 def test_a_file_with_changed_bytes_is_read_or_refused_clearly():
     chance, original, outcomes = Random(0), pdf(*typeset(PAPER[:9], 2, HEAD), bookmarks=[(1, "Abstract", 1)] * 2), set()
     for _ in range(200):

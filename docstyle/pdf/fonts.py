@@ -23,4 +23,4 @@ def describe(name: str) -> tuple[str, bool, bool, bool]:
     """The family, and whether the font is bold, italic and in small capitals."""
     name = _SUBSET.sub("", name)
     family = _TEX_ROMAN.sub(r"\1", _VARIANT.sub("", _VARIANT.sub("", name)) or name)
-    return family, *(pattern.search(name) is not None for pattern in (_BOLD, _ITALIC, _SMALL_CAPITALS))  # type: ignore[return-value]
+    return family, bool(_BOLD.search(name)), bool(_ITALIC.search(name)), bool(_SMALL_CAPITALS.search(name))

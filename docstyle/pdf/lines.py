@@ -124,10 +124,10 @@ def page_lines(page: Page) -> tuple[list[Line], tuple[float, float]]:
     if (words := page.words) is None:
         return [], size
     main = int(np.bincount(words.turns, words.ends - words.starts).argmax())
-    corners, quarters = np.nan_to_num(words.boxes.transpose(0, 2, 1).reshape(4, 2, -1)), words.turns // 2
+    corners, quarters = words.boxes.transpose(0, 2, 1).reshape(4, 2, -1), words.turns // 2
     along = _upright(corners[:, 0], corners[:, 1], quarters, page.bounds)[0]
     left, right = along.min(axis=0), along.max(axis=0)
-    baseline = _upright(*np.nan_to_num(words.origins).T, quarters, page.bounds)[1]  # type: ignore[call-arg]
+    baseline = _upright(words.origins[:, 0], words.origins[:, 1], quarters, page.bounds)[1]
     looks = _true_looks(words, right - left)
     em = np.array([look.size for look in looks])[words.look[1:]]
     gap = np.maximum(left[1:] - right[:-1], left[:-1] - right[1:])

@@ -22,6 +22,7 @@ SCANNED = "OCR"  # as the font of unseen text, which lies over a picture of the 
 _LINE_END_HYPHENS = (2, 0xFFFE)  # PDFium joins such lines
 _FIRST_WIDE = 0x2E80  # scripts from here on set no spaces between words
 _ITALIC_FLAG, _BOLD_FLAG = 1 << 6, 1 << 18
+_FARTHEST = 1e6  # points; a damaged file may give any number, or none
 _UNSEEN = 3
 _FILLED_AND_STROKED = 2  # how a font without a bold face is made bold
 
@@ -64,7 +65,7 @@ def _fill(function: Callable[..., Any], text: int, places: list[int], kind: Any,
     start, end = found.ctypes.data, found.ctypes.data + found.nbytes
     targets = [range(start + n * found.itemsize, end, found.strides[0]) for n in range(pointers)]
     deque(map(function, repeat(text), places, *targets), maxlen=0)
-    return found
+    return found if kind is np.uint32 else np.fmin(np.fmax(found, -_FARTHEST), _FARTHEST)
 
 
 def _characters(handle: Any, text: int) -> Array:
@@ -114,11 +115,11 @@ def _measured(text: int, codes: Array, blank: Array, opens: Array) -> Words:
 
 def _looks(text: int, objects: list[int], places: list[int]) -> tuple[Indices, Indices, list[Look]]:
     """The direction and look of each text object, given one of its characters."""
-    a, b, c, d = np.nan_to_num(_fill(_matrix, text, places, np.float32, 6, 1).T[:4].astype(float))
+    a, b, c, d = _fill(_matrix, text, places, np.float32, 6, 1).T[:4].astype(float)
     stretch = np.maximum(np.hypot(a, b), 1e-9)
-    sizes = np.array(list(map(_size, repeat(text), places)))
+    sizes = np.fmin(np.fmax(list(map(_size, repeat(text), places)), -_FARTHEST), _FARTHEST)
     turns = np.rint(np.arctan2(b, a) * 4 / math.pi + 4 * (sizes < 0)).astype(np.intp) % 8
-    sizes = np.clip(np.nan_to_num(np.abs(sizes * (a * d - b * c)) / stretch), 0.1, 1000)
+    sizes = np.clip(np.abs(sizes * (a * d - b * c)) / stretch, 0.1, 1000)
     slanted = np.abs(a * c + b * d) > 0.1 * stretch**2
     colors = _fill(_color, text, places, np.uint32, 4, 4)[:, :3]
     colors = np.where(colors.max(axis=1) < 60, 0, colors @ [65536, 256, 1])  # printers' black is a very dark grey
