@@ -2,8 +2,6 @@
 
 import json
 import math
-import subprocess
-import sys
 from importlib.util import find_spec
 from pathlib import Path
 from random import Random
@@ -325,19 +323,17 @@ def test_wrong_choices_are_named(train, words, status, cause):
     assert (result.exit_code, cause in result.stderr.splitlines()[-1]) == (status, True)
 
 
-def test_workers_load_the_model_themselves(train, tmp_path):
+def test_workers_use_the_model(train, run, tmp_path):
     train("--epochs", 0.1)
     (tmp_path / "other.txt").write_text("A title")
-    code = "import sys; from docstyle.cli import main; main(standalone_mode=False); print('torch' in sys.modules)"
-    words = [sys.executable, "-c", code, "lines", PAPER, "other.txt", "--json", "--model", "m.safetensors"]
-    *records, loaded = subprocess.run(words, capture_output=True, check=True).stdout.splitlines()
-    assert ([len(json.loads(record)["lines"]) for record in records], loaded) == ([len(LINES), 1], b"False")
+    records = run("lines", PAPER, "other.txt", "--json", "--model", "m.safetensors").stdout.splitlines()
+    assert [len(json.loads(record)["lines"]) for record in records] == [len(LINES), 1]
 
 
 def test_a_model_that_is_cut_short_is_refused(train, run, tmp_path):
     train("--epochs", 0.1)
     (tmp_path / "cut").write_bytes((tmp_path / "m.safetensors").read_bytes()[:-9])
-    result = run("lines", PAPER, "--model", "cut")
+    result = run("lines", PAPER, "labels.jsonl", "--model", "cut")
     assert (result.exit_code, result.stderr.count("\n"), "damaged" in result.stderr) == (3, 1, True)
 
 

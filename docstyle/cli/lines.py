@@ -8,7 +8,6 @@ from docstyle.cli import batch, inputs
 from docstyle.cli.batch import Batch, Report, Task
 from docstyle.cli.printing import dim, json_line, one_line
 from docstyle.line_roles.results import LABELS, Lines
-from docstyle.line_roles.transformer import require_transformer
 
 SUFFIXES = inputs.WORD | {".pdf", ".txt"}
 VERSION = 1
@@ -39,10 +38,7 @@ def _work(task: Task, *, model: str, text_only: bool, as_json: bool) -> Report:
 @batch.options
 def command(files: Batch, text_only: bool, model: str) -> None:
     """Label each line of a paper with its role. A PATH is a PDF, a Word document, a text file or a folder."""
-    from docstyle.line_roles.storage import is_transformer, load
+    from docstyle.line_roles.storage import load
 
-    if is_transformer(model):
-        require_transformer()  # the workers load it, since neither torch's threads nor a GPU survive a fork
-    else:
-        load(model)  # a bad model is one error, not one for each file
+    load(model)  # a bad model is one error, not one for each file
     files.each(_work, SUFFIXES, model=model, text_only=text_only)

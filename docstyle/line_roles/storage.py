@@ -50,7 +50,7 @@ def _read(stored: Stored) -> LightModel:
 LIGHT = Format("line", 1, {"default": "lines"}, _read)
 
 
-def is_transformer(name: str) -> bool:
+def _is_transformer(name: str) -> bool:
     """A safetensors file starts with the length of its JSON header."""
     with about(name):
         if name in LIGHT.embedded or not Path(name).is_file():
@@ -64,7 +64,7 @@ def load(name_or_path: files.FilePath) -> LineModel:
     if name == "paper" and not Path(name).is_file():
         require_transformer()
         raise DocstyleError("the paper's model is not embedded; make it with docstyle train --task lines --transformer")
-    if not is_transformer(name):
+    if not _is_transformer(name):
         return LIGHT.load(name)
     require_transformer()
     from docstyle.line_roles.transformer import storage
