@@ -204,7 +204,7 @@ def test_a_user_s_keywords_count(run, model, encoding):
     [
         (b"[cy]\nmethods = [dulliau]", "not valid TOML"), (b'[cy]\nmethod = ["dull"]', "the kinds are"),
         (b'[cy]\nmethods = "dull"', "not a list"), (b'[cy]\nmethods = ["*"]', "not a list"),
-        (b"version = 2", "version 2"),
+        (b"version = 2", "version 2"), (b'version = "1"', "not a whole number"),
         (b'methods = ["dull"]', "outside a language"), ("[cy]".encode("utf-16"), "UTF-8"), (None, "cannot be read"),
     ],
 )  # fmt: skip

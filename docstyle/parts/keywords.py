@@ -86,8 +86,10 @@ def _read(path: Path) -> list[_Keyword]:
             raise DocstyleError("is not UTF-8 text; save it as UTF-8") from None
         except (tomllib.TOMLDecodeError, RecursionError) as error:
             raise DocstyleError(f"is not valid TOML ({error}); correct it") from None
-        if (version := languages.pop("version", VERSION)) != VERSION:
-            raise DocstyleError(f"has format version {version!r}, and this docstyle reads {VERSION}; upgrade it")
+        if not isinstance(version := languages.pop("version", VERSION), int):
+            raise DocstyleError(f'its "version" is not a whole number; write version = {VERSION}')
+        if version != VERSION:
+            raise DocstyleError(f"has format version {version}, and this docstyle reads {VERSION}; upgrade it")
         found = []
         for language, kinds in languages.items():
             if not isinstance(kinds, dict):
