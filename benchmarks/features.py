@@ -1,5 +1,6 @@
 """What the speed benchmark measures: each feature as a command and as a call, and the inputs of each size."""
 
+import json
 import shutil
 import subprocess
 import sys
@@ -7,18 +8,21 @@ import zipfile
 from collections.abc import Callable
 from functools import partial
 from pathlib import Path
+from statistics import median
 from typing import NamedTuple
 
+import pypdfium2
 from lxml import etree
 
 import docstyle
-from benchmarks import CORPUS
+from benchmarks import CORPUS, SHARED
 from benchmarks.timing import DOCSTYLE
 from docstyle.api import read
 from docstyle.models.storage import load
 from docstyle.plugins.review import view
 from tests.building import docx, report
 from tests.editing import Editor
+from tests.printing import PAPER, pdf, typeset
 
 _FILES_OF_A_SIZE = 5
 
@@ -108,6 +112,37 @@ def long_report(paragraphs: int) -> bytes:
     return docx(*report(names=[f"{n // 90 + 1}.{n % 90 + 1} Survey of the banks" for n in range(paragraphs // 3)]))
 
 
+def extract(path: Path) -> None:
+    with pypdfium2.PdfDocument(path) as document:
+        for page in document:
+            page.get_textpage().get_text_range()
+
+
+_EXTRACT = """import sys, pypdfium2
+for page in pypdfium2.PdfDocument(sys.argv[1]):
+    page.get_textpage().get_text_range()"""
+
+
+def published() -> dict[Path, int]:
+    """With their numbers of pages."""
+    labels = map(json.loads, (SHARED / "pdf" / "labels.jsonl").read_bytes().splitlines())
+    return {SHARED / "pdf" / label["file"]: label["pages"] for label in labels}
+
+
+def pdf_inputs(folder: Path) -> dict[str, list[Path]]:
+    """Published PDFs of about 4 pages, of the median, and the longest, which have five times the median."""
+    pages = published()
+    sizes = {"small": 4, "usual": median(pages.values()), "longest": max(pages.values())}
+    return {
+        name: sorted(pages, key=lambda it: abs(pages[it] - size))[:_FILES_OF_A_SIZE] for name, size in sizes.items()
+    }
+
+
+def long_paper(pages: int) -> bytes:
+    """In two columns, with a running head."""
+    return pdf(*typeset(PAPER * pages, 2, "Wetland Notes")[:pages])
+
+
 def against_itself(data: bytes) -> object:
     return docstyle.diff(data, data)
 
@@ -116,6 +151,12 @@ restyle = partial(docstyle.restyle, allow_protected=True)
 restyle_fully = partial(restyle, repair=True, toc=True, numbering=True, uniform=True, track_changes=True)
 _FIVE_OPTIONS = "--repair --toc --numbering --uniform --track-changes"
 RESTYLE = "restyle {file} --out-dir {out} --force --allow-protected"
+
+_SCIENTIFIC = [
+    Feature("sections", ours("sections {file}"), docstyle.sections),
+    Feature("sections --model paper", ours("sections {file} --model paper"), partial(docstyle.sections, model="paper")),
+    Feature("lines", ours("lines {file}"), docstyle.lines),
+]
 
 WORD = Family(
     "Word",
@@ -134,11 +175,22 @@ WORD = Family(
         Feature("review, the page's data", None, lambda path: view(read(path), load("default"))),
         Feature("diff", ours("diff {earlier} {file}"), lambda path: docstyle.diff(earlier(path), path)),
         Feature("log, two commits", ours("log {file}"), None),
+        *_SCIENTIFIC,
         Feature("features", ours("features {file}"), docstyle.features),
     ],
     peers=("docling", "markitdown", "lightrag", "kreuzberg"),
 )
-FAMILIES = [WORD]
+PDF = Family(
+    "PDF",
+    pdf_inputs,
+    [
+        Feature("PDFium's plain text", (sys.executable, "-c", _EXTRACT, "{file}"), extract),
+        Feature("outline", ours("outline {file}"), docstyle.outline),
+        Feature("diff, with itself", ours("diff {file} {file}"), lambda path: docstyle.diff(path, path)),
+        *_SCIENTIFIC,
+    ],
+)
+FAMILIES = [WORD, PDF]
 
 GROWTH = [
     Growth(name, call, long_report, "paragraphs", (10_000, 100_000))
@@ -147,5 +199,9 @@ GROWTH = [
         "restyle": restyle,
         "restyle, five options": restyle_fully,
         "diff": against_itself,
+        "sections": docstyle.sections,
     }.items()
+] + [
+    Growth(f"{call.__name__} of a PDF", call, long_paper, "pages", (50, 500))
+    for call in (docstyle.outline, docstyle.sections, docstyle.lines)
 ]

@@ -27,7 +27,7 @@ FOLDER = ROOT / "build" / "printed"
 def convert(names: list[str]) -> None:
     missing = [str(CORPUS / name) for name in names if not (FOLDER / name).with_suffix(".pdf").exists()]
     with tempfile.TemporaryDirectory() as profile:
-        libreoffice._write_profile(Path(profile))
+        libreoffice.write_profile(Path(profile))
         command = [libreoffice.find(), f"-env:UserInstallation={Path(profile).as_uri()}", "--headless"]
         for start in range(0, len(missing), 25):
             arguments = ["--convert-to", "pdf", "--outdir", FOLDER, *missing[start : start + 25]]

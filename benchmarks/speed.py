@@ -11,12 +11,14 @@ from statistics import mean
 
 import docstyle
 from benchmarks import CORPUS, SHARED
-from benchmarks.features import FAMILIES, GROWTH, RESTYLE, WORD, Family, earlier, ours, parse, restyle
+from benchmarks.features import FAMILIES, GROWTH, RESTYLE, WORD, Family, earlier, ours, parse, published, restyle
 from benchmarks.timing import Cost, afresh, command, seconds
 from tests.building import write_album
 
 _SAMPLE = 14  # the peers other than docling take one document in so many
 _TURN = 50  # documents; after so many, one call has left the next little in its caches
+_PEERS = (*WORD.peers, "pymupdf4llm")
+_PYMUPDF4LLM = "import sys, pymupdf4llm\nfor path in sys.argv[1:]:\n    pymupdf4llm.to_markdown(path)"
 _PICTURES, _PICTURE_BYTES = 3, 100 * 2**20
 
 
@@ -46,9 +48,9 @@ class Run:
     def __init__(self, folder: Path, peers: Path | None, every: int) -> None:
         self._folder, self._every = folder, every
         self._paths = sorted(CORPUS.glob("*.docx"))[::every]
-        pythons = {name: peers / name / "bin" / "python" for name in WORD.peers} if peers else {}
+        pythons = {name: peers / name / "bin" / "python" for name in _PEERS} if peers else {}
         self._peers = {name: python for name, python in pythons.items() if python.exists()}
-        if missing := [name for name in WORD.peers if name not in self._peers]:
+        if missing := [name for name in _PEERS if name not in self._peers]:
             print(f"Left out, for want of an environment: {', '.join(missing)}")
         self._inputs: dict[str, dict[str, list[Path]]] = {}
 
@@ -98,10 +100,24 @@ class Run:
             target("  its throughput / docling's", self._peer("docling", self._paths)[0].seconds / one, least=15)
         sample = self._paths[:: max(1, _SAMPLE // self._every)]
         own = [seconds(partial(docstyle.outline, path)) for path in [sample[0], *sample]][1:]  # the first warms up
-        for name in [name for name in self._peers if name != "docling"]:
+        for name in [name for name in WORD.peers if name in self._peers and name != "docling"]:
             both = [pair for pair in zip(self._peer(name, [sample[0], *sample])[1][1:], own, strict=True) if pair[0]]
             ratio = sum(theirs for theirs, _ in both) / sum(time for _, time in both)
             target(f"  the library's throughput / {name}'s, on {len(both)} documents", ratio)
+
+    def pdfs(self) -> None:
+        pages = published()
+        cost = command(*ours("sections --json --jobs 1"), *pages, one_core=True, repeats=2)
+        target(
+            "sections --json of the published PDFs, one core, pages a second",
+            sum(pages.values()) / cost.seconds,
+            least=120,
+        )
+        if "pymupdf4llm" in self._peers:
+            sample = list(pages)[::_SAMPLE]
+            theirs = command(self._peers["pymupdf4llm"], "-c", _PYMUPDF4LLM, *sample, one_core=True).seconds
+            own = command(*ours("sections --json --jobs 1"), *sample, one_core=True, repeats=2).seconds
+            target(f"  its throughput / pymupdf4llm's, on {len(sample)} of them", theirs / own, least=20)
 
     def workers(self) -> None:
         one, two = (command(*ours("outline --json --jobs"), jobs, *self._paths, repeats=2).seconds for jobs in (1, 2))
@@ -157,7 +173,7 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("parts", nargs="*", metavar="PART", help=f"some of {', '.join(parts)}; by default all")
     parser.add_argument(
-        "--peers", type=Path, metavar="FOLDER", help=f"holds a virtual environment for each of {', '.join(WORD.peers)}"
+        "--peers", type=Path, metavar="FOLDER", help=f"holds a virtual environment for each of {', '.join(_PEERS)}"
     )
     parser.add_argument("--every", type=int, default=1, metavar="N", help="take one corpus document in N")
     options = parser.parse_args()

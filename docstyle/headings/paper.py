@@ -109,10 +109,9 @@ def paper_outline(document: Document, model: PaperModel, *, explain: bool = Fals
         if _is_text(block) and (kind != CONTENT or styled):
             text, confidence = " ".join(block.text.split()), round(1 - chances[CONTENT], 3)
             reasons = _reasons(row) if explain else ()
+            place = block.paragraph, block.line
             if kind == CONTENT:
-                near_misses.append(NearMiss(text, block.paragraph, block.line, confidence, styled, reasons))
+                near_misses.append(NearMiss(text, *place, confidence, styled, reasons, block.page))
             else:
-                headings.append(
-                    Heading(text, kind + 1, block.paragraph, block.line, confidence, block.number, styled, reasons)
-                )
+                headings.append(Heading(text, kind + 1, *place, confidence, block.number, styled, reasons, block.page))
     return Outline(None, None, tuple(headings), tuple(near_misses), (), document)

@@ -22,9 +22,19 @@ class Table:
     def __init__(self, names: tuple[str, ...], values: Floats) -> None:
         self.names, self.values = names, values
 
+    def positions(self, names: tuple[str, ...]) -> Indices:
+        """Of the columns with these names."""
+        return _positions(names, self.names)
+
     def parts(self, size: int) -> Iterator[Floats]:
         """The values, so many rows at a time. There is at least one part."""
         return (self.values[start : start + size] for start in range(0, max(len(self.values), 1), size))
+
+
+@lru_cache(maxsize=32)
+def _positions(wanted: tuple[str, ...], offered: tuple[str, ...]) -> Indices:
+    places = {name: place for place, name in enumerate(offered)}
+    return np.array([places[name] for name in wanted], np.intp)
 
 
 @lru_cache(maxsize=16)

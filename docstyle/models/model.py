@@ -4,7 +4,7 @@ import threading
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, field
-from functools import cached_property, lru_cache
+from functools import cached_property
 from typing import TypeAlias
 
 import numpy as np
@@ -31,11 +31,6 @@ def softmax(scores: Floats) -> Floats:
     return np.asarray(raised / raised.sum(axis=-1, keepdims=True))
 
 
-@lru_cache(maxsize=16)
-def _positions(wanted: tuple[str, ...], offered: tuple[str, ...]) -> Indices:
-    return np.array([offered.index(name) for name in wanted])
-
-
 @dataclass(frozen=True)
 class Network:
     """An ensemble of small ReLU networks. It takes its inputs by name, so features added later do not affect it."""
@@ -51,7 +46,7 @@ class Network:
 
     def scores(self, table: Table) -> Floats:
         """Log odds, one column for each class."""
-        columns = np.arange(len(self.inputs)) if table.names == self.inputs else _positions(self.inputs, table.names)
+        columns = table.positions(self.inputs)
         with one_thread():
             return np.concatenate([self._run(part, columns) for part in table.parts(_ROWS_AT_ONCE)])
 

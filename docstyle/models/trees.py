@@ -7,7 +7,6 @@ import numpy as np
 
 from docstyle.headings.tables import Array, Floats, Table
 from docstyle.models.archive import Stored
-from docstyle.models.model import _positions
 
 _ROWS_AT_ONCE = 1024
 _ARRAYS: dict[str, type[np.generic]] = {
@@ -32,7 +31,7 @@ class Trees:
 
     def scores(self, table: Table) -> Floats:
         """The sum of the leaves that each row reaches."""
-        columns = _positions(self.inputs, table.names)
+        columns = table.positions(self.inputs)
         return np.concatenate([self._run(part[:, columns]) for part in table.parts(_ROWS_AT_ONCE)])
 
     def _run(self, values: Floats) -> Floats:

@@ -6,7 +6,6 @@ from typing import NamedTuple
 import numpy as np
 
 from docstyle.headings.tables import Array, Table
-from docstyle.models.model import _positions
 from docstyle.models.trees import Trees
 from docstyle.parts.chain import STATES, beliefs, step_scores
 from docstyle.parts.features import Description
@@ -26,7 +25,7 @@ class Weights(NamedTuple):
     values: Array  # [input, state]
 
     def scores(self, table: Table) -> Array:
-        return np.asarray(np.einsum("ri,is->rs", table.values[:, _positions(self.inputs, table.names)], self.values))
+        return np.asarray(np.einsum("ri,is->rs", table.values[:, table.positions(self.inputs)], self.values))
 
 
 @dataclass(frozen=True)

@@ -84,7 +84,7 @@ class _Side:
         heading = Heading(
             text, model.heading.level, block.paragraph, line, model.heading.confidence, block.number, block.markup.level
         )
-        self.headings[row] = Placed(heading, range(row, row + len(lines)))
+        self.headings[row] = Placed(replace(heading, page=block.page), range(row, row + len(lines)))
 
 
 def _agree_on_headings(old: _Side, new: _Side, pairs: dict[int, int]) -> None:
