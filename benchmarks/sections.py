@@ -6,7 +6,7 @@ The heading models are fitted again for each fold too, since the parts are found
 import os
 
 from benchmarks import LABELS, SHARED, printed
-from docstyle.cli.evaluate import _table
+from docstyle.cli.printing import table
 from docstyle.parts.keywords import load_keywords
 from docstyle.training import evaluation, fitting, scoring
 from docstyle.training.examples import from_labels
@@ -29,7 +29,7 @@ def pdf_outlines(examples, models) -> None:
             names = [f"printed, {marked} bookmarks" if example.headings else "printed, no headings"]
         for name in names:
             groups.setdefault(name, []).append(scoring.score(example, outline.headings))
-    print(_table([{"PDF outlines": name, **scoring.summarise(groups[name])._asdict()} for name in sorted(groups)]))
+    print(table([{"PDF outlines": name, **scoring.summarise(groups[name])._asdict()} for name in sorted(groups)]))
 
 
 def main() -> None:
@@ -44,7 +44,7 @@ def main() -> None:
     listed = labels.heading_lists(SHARED / "lines" / "genericsect.jsonl")
     for method in (Method("default", listed), Method("paper", trials=TRIALS)):
         tallies = cross_validate(method, lessons, JOBS, heading_models)
-        print(f"\n--model {method.name}", *map(_table, rows(lessons, tallies, ["language"])), sep="\n\n", flush=True)
+        print(f"\n--model {method.name}", *map(table, rows(lessons, tallies, ["language"])), sep="\n\n", flush=True)
 
 
 if __name__ == "__main__":

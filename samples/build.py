@@ -1,5 +1,7 @@
 """Build the sample documents: `python samples/build.py`. Their authors set every heading by hand."""
 
+import re
+import sys
 from datetime import datetime
 from pathlib import Path
 
@@ -170,8 +172,27 @@ def thesis() -> None:
     page.save("thesis.docx")
 
 
+def paper() -> None:
+    """The prose and the headings of paper.txt, in two columns."""
+    sys.path.insert(0, str(FOLDER.parent))
+    from tests.printing import pdf, typeset
+
+    title, authors, *lines = (FOLDER / "paper.txt").read_text("utf-8").splitlines()
+    parts, words = [(0, title), authors], []
+    for line in lines[3:]:
+        if heading := re.match(r"ABSTRACT$|Keywords$|\d\. [A-Z]+$|(\d\.\d) ", line):
+            parts += [" ".join(words)] * bool(words) + [(2 if heading[1] else 1, line)]
+            words = []
+        elif not re.match(r"\d|.*\t|Figure |Table ", line):
+            words.append(line.replace(".1 ", ". "))
+            if line.endswith((".", ":", ";")):
+                parts, words = [*parts, " ".join(words)], []
+    (FOLDER / "paper.pdf").write_bytes(pdf(*typeset(parts, 2, "Journal of Town Birds", bottom=360)))
+
+
 if __name__ == "__main__":
     report("report.docx", revised=False)
     report("report-revised.docx", revised=True)
     minutes()
     thesis()
+    paper()

@@ -10,9 +10,9 @@ from scipy.sparse import csr_matrix
 from scipy.special import log_softmax, logsumexp
 
 import docstyle
-from docstyle.line_roles.chain import sweep
 from docstyle.line_roles.light import CONTEXT, Weights, activations
 from docstyle.line_roles.results import LABELS
+from docstyle.models.chain import sweep
 from docstyle.training.line_roles import descent
 from docstyle.training.line_roles.papers import Paper, read_papers
 from docstyle.training.line_roles.scoring import score

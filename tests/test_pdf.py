@@ -90,6 +90,14 @@ def test_chapter_labels_and_first_lines_that_repeat_stay():
     assert not any(line.running for line in read(pdf(*pages)).printed)
 
 
+@pytest.mark.parametrize("count", [2, 3, 6])
+@pytest.mark.parametrize(("level", "label"), [(1, "{}. {}"), (2, "{} {}"), (1, "Chapter {}")])
+def test_a_heading_with_its_page_s_number_stays(count, level, label):
+    names = [label.format(n, name) for n, name in enumerate(WORDS[2].split()[:count], 1)]
+    pages = [typeset([(level, name.title()), prose(n), prose(n + 9)])[0] for n, name in enumerate(names)]
+    assert not any(line.running for line in read(pdf(*pages)).printed)
+
+
 def test_the_line_numbers_of_a_manuscript_are_dropped():
     pages, count = typeset(PAPER), 0
     for page in pages:

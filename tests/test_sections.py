@@ -15,7 +15,7 @@ import docstyle
 from docstyle.headings.tables import Table
 from docstyle.models.model import softmax
 from docstyle.parts import keywords, paper
-from docstyle.parts.chain import STATES, beliefs
+from docstyle.parts.chain import STATES, passes
 from docstyle.parts.results import ROLES
 from docstyle.parts.storage import SECTIONS
 from docstyle.training.parts.labels import by_part, confusion
@@ -228,18 +228,16 @@ def test_a_section_ends_at_the_next_header_or_at_its_limit():
 
 def test_the_chain_agrees_with_a_sum_over_every_path():
     chance, count = np.random.default_rng(0), len(STATES)
-    scores, order = chance.normal(size=(5, count, count)) * 3, chance.normal(size=(count + 1, count))
-    found, total = beliefs(scores, np.array([2, 3]), order), 0
-    for rows in (slice(0, 2), slice(2, 5)):
-        first, *rest = scores[rows]
-        paths = np.diagonal(first) + order[-1] - np.diagonal(order)
-        for step in rest:
-            paths = paths[..., None] + step
+    (contents, borders), order = chance.normal(size=(2, 5, count)) * 2, chance.normal(size=(count + 1, count))
+    found, total = passes(contents, borders, order, np.array([2, 3])), 0
+    for document, (first, *rest) in enumerate([(0, 1), (2, 3, 4)]):
+        paths = contents[first] + order[-1]
+        for row in rest:
+            paths = paths[..., None] + contents[row] + borders[row] * (1 - np.eye(count)) + order[:-1]
         total += np.log(np.exp(paths).sum())
-        last = np.exp(paths).reshape(-1, count).sum(axis=0)
-        assert found.states[rows][-1] == pytest.approx(last / last.sum())
-        opening = np.exp(paths).reshape(count, -1).sum(axis=1)
-        assert found.states[rows][0] == pytest.approx(opening / opening.sum())
+        for segment in range(paths.ndim):
+            sums = np.moveaxis(np.exp(paths), segment, 0).reshape(count, -1).sum(axis=1)
+            assert (found.changed() + found.kept())[segment, document] == pytest.approx(sums / sums.sum(), abs=1e-6)
     assert found.evidence == pytest.approx(total)
 
 

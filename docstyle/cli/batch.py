@@ -45,7 +45,7 @@ def failure_as_json(as_json: bool) -> Iterator[None]:
         raise
 
 
-def _cores() -> int:
+def cores() -> int:
     return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
 
 
@@ -103,7 +103,7 @@ class Batch:
             return (task if isinstance(task, Report) else attempt(work, task) for task in tasks)
         from docstyle.batch.workers import in_workers
 
-        count = min(self.jobs or min(_cores(), len(first) // _FILES_WORTH_A_WORKER), len(first))
+        count = min(self.jobs or min(cores(), len(first) // _FILES_WORTH_A_WORKER), len(first))
         return in_workers(work, tasks, count or 1, self.timeout or _TIMEOUT)
 
     def _print(self, reports: Iterator[Report], length: int | None) -> bool:

@@ -1,7 +1,6 @@
 """docstyle evaluate"""
 
 import math
-import os
 import sys
 from collections.abc import Sequence
 from dataclasses import replace
@@ -13,7 +12,7 @@ import click
 from docstyle import files
 from docstyle.cli import FAILED, batch, task_option, teaching
 from docstyle.cli.outline import record
-from docstyle.cli.printing import complain, json_line, one_line
+from docstyle.cli.printing import complain, json_line, show_tables
 from docstyle.errors import about, require
 
 if TYPE_CHECKING:
@@ -34,15 +33,6 @@ def _groups(examples: "Sequence[Example]", scores: "Sequence[Score]", by: Sequen
         for name in names:
             groups.setdefault(name, []).append(score)
     return {**dict(sorted(groups.items())), "all": list(scores)}
-
-
-def _table(rows: Sequence[dict[str, object]]) -> str:
-    cells = [
-        list(rows[0]),
-        *([f"{v:.3f}" if isinstance(v, float) else one_line(str(v)) for v in row.values()] for row in rows),
-    ]
-    widths = [max(map(len, column)) for column in zip(*cells, strict=True)]
-    return "\n".join("  ".join([row[0].ljust(widths[0]), *map(str.rjust, row[1:], widths[1:])]) for row in cells)
 
 
 def _print_classes(result: "Evaluation", as_json: bool) -> None:
@@ -77,7 +67,7 @@ def _models(
     if not (cross_validate or method.from_scratch or method.classifier):
         return [load_for(example.document, method.model) for example in examples]
     fitted = {}
-    for fold, model in evaluation.fold_models(method.trainer(), examples, jobs or os.cpu_count() or 1):
+    for fold, model in evaluation.fold_models(method.trainer(), examples, jobs or batch.cores()):
         complain(f"fitted without fold {fold}")
         fitted[fold] = model
     return [fitted[fold] for fold in evaluation.folds(examples)]
@@ -133,8 +123,7 @@ def command(
     tables = [[{"group": name, **scoring.summarise(group)._asdict()} for name, group in groups.items()]]
     if reliability and (bands := evaluation.reliability(examples, outlines)):
         tables.append([band._asdict() for band in bands])
-    for rows in tables:
-        click.echo("\n".join(map(json_line, rows)) if as_json else _table(rows) + "\n")
+    show_tables(tables, as_json)
     if classes or method.classifier:
         from docstyle.training.paper import evaluate_documents
 

@@ -5,8 +5,7 @@ from pathlib import Path
 import click
 
 from docstyle.cli import batch, task_option, train_lines
-from docstyle.cli.evaluate import _table
-from docstyle.cli.printing import complain, json_line
+from docstyle.cli.printing import complain, show_tables
 from docstyle.errors import DocstyleError, require
 
 
@@ -58,5 +57,4 @@ def command(
             if paper.fold == fold:
                 wanted += paper.labels
                 found += labeller.chances(paper.lines).argmax(1).tolist()
-    rows = [row._asdict() for row in score(wanted, found)]
-    click.echo("\n".join(map(json_line, rows)) if as_json else _table(rows))
+    show_tables([[row._asdict() for row in score(wanted, found)]], as_json)

@@ -1,13 +1,11 @@
 """docstyle evaluate --task sections"""
 
-import os
 from pathlib import Path
 
 import click
 
 from docstyle.cli import batch, train_sections
-from docstyle.cli.evaluate import _table
-from docstyle.cli.printing import json_line
+from docstyle.cli.printing import show_tables
 
 
 @click.command("evaluate")
@@ -37,8 +35,7 @@ def command(
     fitted, lessons = SECTIONS.load(model), train_sections.read_lessons(labels, keywords)
     if cross_validate:
         method = train_sections.method(model, headings, trials)
-        tallies = evaluation.cross_validate(method, lessons, jobs or os.cpu_count() or 1)
+        tallies = evaluation.cross_validate(method, lessons, jobs or batch.cores())
     else:
         tallies = [evaluation.tally(lesson, fitted) for lesson in lessons]
-    for rows in evaluation.rows(lessons, tallies, by):
-        click.echo("\n".join(map(json_line, rows)) if as_json else _table(rows) + "\n")
+    show_tables(evaluation.rows(lessons, tallies, by), as_json)

@@ -4,7 +4,7 @@ import json
 import os
 import re
 import sys
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 
 import click
 
@@ -75,3 +75,17 @@ def tree(entries: Sequence[tuple[int, str]]) -> list[str]:
         rails[depth:] = ["   " if last else "│  "]
         lines += ["".join(rails) + "   " + line for line in rest]
     return lines
+
+
+def table(rows: Sequence[Mapping[str, object]]) -> str:
+    cells = [
+        list(rows[0]),
+        *([f"{v:.3f}" if isinstance(v, float) else one_line(str(v)) for v in row.values()] for row in rows),
+    ]
+    widths = [max(map(len, column)) for column in zip(*cells, strict=True)]
+    return "\n".join("  ".join([row[0].ljust(widths[0]), *map(str.rjust, row[1:], widths[1:])]) for row in cells)
+
+
+def show_tables(tables: Iterable[Sequence[Mapping[str, object]]], as_json: bool) -> None:
+    for rows in tables:
+        click.echo("\n".join(map(json_line, rows)) if as_json else table(rows) + "\n")

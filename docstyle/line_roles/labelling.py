@@ -3,6 +3,7 @@
 import numpy as np
 
 from docstyle import files
+from docstyle.collecting import collector_paused
 from docstyle.document import Document
 from docstyle.headings.tables import Array
 from docstyle.line_roles.results import LABELS, Line, Lines
@@ -32,6 +33,7 @@ def _hints(document: Document) -> Array:
     return hints(document, find_outline(document, load_for(document, "default")))
 
 
+@collector_paused()
 def lines(source: files.Source, *, model: files.FilePath = "default", text_only: bool = False) -> Lines:
     """Label each line of a paper with its role, such as `title`, `sectionHeader`, `bodyText` or `reference`.
 

@@ -7,12 +7,12 @@ from typing import NamedTuple
 import numpy as np
 
 from docstyle.headings.tables import Array, Floats
-from docstyle.line_roles.chain import sweep
 from docstyle.line_roles.features import Features, features
 from docstyle.line_roles.results import LABELS
 from docstyle.line_roles.spans import shifted
 from docstyle.line_roles.words import Grams
-from docstyle.models.model import _LIMITING, _THREAD_POOLS
+from docstyle.models.chain import sweep
+from docstyle.models.model import one_thread
 
 CONTEXT = ((0,), (-1,), (1,), (-2, -3), (2, 3))  # groups of lines, each of which the second layer sees as a mean
 
@@ -61,7 +61,7 @@ class LightModel:
     members: tuple[Weights, ...]
 
     def _scores(self, found: Features) -> Array:
-        values = found.table.values[:, [found.table.names.index(name) for name in self.inputs]]
+        values = found.table.values[:, found.table.positions(self.inputs)]
         grams, parts = known_grams(self.vocabulary, found.grams), []
         for start in range(0, len(values), _LINES_AT_ONCE):
             first, end = max(start - _REACH, 0), min(start + _LINES_AT_ONCE + _REACH, len(values))
@@ -76,7 +76,7 @@ class LightModel:
         return np.concatenate(parts)
 
     def chances_from(self, found: Features, hints: Array | None = None) -> Array:
-        with _LIMITING, _THREAD_POOLS.limit(limits=1, user_api="blas"):
+        with one_thread():
             scores = self._scores(found)
             if hints is not None:
                 scores[:, : len(LABELS)] += hints

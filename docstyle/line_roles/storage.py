@@ -14,7 +14,7 @@ from docstyle.line_roles.features import features
 from docstyle.line_roles.light import CONTEXT, LightModel, Weights
 from docstyle.line_roles.results import LABELS
 from docstyle.line_roles.transformer import require_transformer
-from docstyle.models.archive import Format, Stored
+from docstyle.models.archive import Format, Stored, check_inputs
 
 
 class LineModel(Protocol):
@@ -30,8 +30,8 @@ def save(model: LightModel, output: IO[bytes]) -> None:
 
 def _read(stored: Stored) -> LightModel:
     inputs, vocabulary = tuple(stored.manifest["inputs"]), stored.array("vocabulary", np.uint32)
-    if not stored.embedded and (unknown := set(inputs) - set(features(["."]).table.names)):
-        raise DocstyleError(f"was made by another docstyle, and needs {min(unknown)!r}; upgrade, or train it again")
+    if not stored.embedded:
+        check_inputs(inputs, features(["."]).table.names)
     parts = [stored.array(name, np.float16).astype(np.float32) for name in Weights._fields]
     gram, line, context = (part.shape[2] for part in parts[:3])
     shapes = [

@@ -1,45 +1,29 @@
-"""A linear-chain conditional random field over segments, whose states are the parts."""
-
-from typing import NamedTuple
+"""The random field over a document's segments, whose states are the parts."""
 
 import numpy as np
 
 from docstyle.headings.tables import Array
+from docstyle.models.chain import Sweep, sweep
 from docstyle.parts.results import ROLES
 
 STATES = (*ROLES, "other")  # the last is `other` after the front matter, so that the chain keeps its place
 
-
-class Beliefs(NamedTuple):
-    states: Array  # [segment, state]: the chance of each
-    steps: Array  # [segment, state before, state]
-    evidence: float  # the logarithm of the sum over all paths
+_NO_CHANGE = np.repeat([-100.0, 100.0], len(STATES))
 
 
-def step_scores(contents: Array, borders: Array, order: Array) -> Array:
-    """[segment, state before, state]. `order` has a last row for the document's start."""
-    return np.asarray(contents[:, None, :] + borders[:, None, :] * (1 - np.eye(len(STATES))) + order[:-1])
+def present(lengths: Array) -> Array:
+    """[document, segment]: where the documents have one."""
+    return np.asarray(np.arange(lengths.max()) < lengths[:, None])
 
 
-def beliefs(scores: Array, lengths: Array, order: Array) -> Beliefs:
-    """Forward and backward over several documents at once. Their segments follow one another in `scores`."""
-    firsts = lengths.cumsum() - lengths
-    scores = scores.copy()
-    scores[firsts] = np.diagonal(scores[firsts], axis1=1, axis2=2)[:, None, :] + order[-1] - np.diagonal(order)
-    peaks = scores.max(axis=(1, 2))
-    weights = np.exp(np.maximum(scores - peaks[:, None, None], -200))
-    by_length = firsts[np.argsort(-lengths, kind="stable")]
-    running = len(lengths) - np.sort(lengths).searchsorted(np.arange(lengths.max()), "right")
-    steps = [by_length[:count] + step for step, count in enumerate(running.tolist())]
-    before, after = np.full((2, *weights.shape[:2]), 1 / len(STATES))
-    for rows in steps[1:]:
-        reached = (before[rows - 1, None] @ weights[rows - 1])[:, 0]
-        before[rows] = reached / reached.sum(axis=1, keepdims=True)
-    for rows in steps[:0:-1]:
-        reached = (weights[rows] @ after[rows, :, None])[..., 0]
-        after[rows - 1] = reached / reached.sum(axis=1, keepdims=True)
-    weights *= before[:, :, None]
-    evidence = float((np.log(weights.sum(axis=(1, 2))) + peaks).sum())
-    weights *= after[:, None, :]
-    weights /= weights.sum(axis=(1, 2), keepdims=True)
-    return Beliefs(weights.sum(axis=1), weights, evidence)
+def passes(contents: Array, borders: Array, order: Array, lengths: Array) -> Sweep:
+    """Over [segment, document, state], given the scores of the documents' segments one after another.
+
+    A segment scores `contents` for its state, and `borders` too if that is a new one. `order` is [state before, state],
+    with a last row for a document's start.
+    """
+    scores, firsts = np.hstack([contents + borders, np.diagonal(order) - borders]), lengths.cumsum() - lengths
+    scores[firsts] = _NO_CHANGE + np.pad(contents[firsts] + order[-1], ((0, 0), (0, len(STATES))))
+    padded = np.tile(_NO_CHANGE, (len(lengths), lengths.max(), 1))
+    padded[present(lengths)] = scores
+    return sweep(padded.swapaxes(0, 1), order[:-1], np.ones((len(lengths), len(STATES))))

@@ -7,7 +7,7 @@ import numpy as np
 
 from docstyle.headings.tables import Array, Table
 from docstyle.models.trees import Trees
-from docstyle.parts.chain import STATES, beliefs, step_scores
+from docstyle.parts.chain import STATES, passes
 from docstyle.parts.features import Description
 from docstyle.parts.keywords import KINDS
 from docstyle.parts.reading import Reading, by_kind
@@ -46,9 +46,9 @@ class PartModel:
         contents = _SAY_OF_CHAIN * self.contents.scores(inputs.contents)
         contents += _SAY_OF_TREES * weight * np.log(np.maximum(self.trees.scores(inputs.overall), 0) + _UNSEEN)
         contents += _SAY_OF_USER * _wanted(reading, described)
-        order = _SAY_OF_CHAIN * self.order
-        steps = step_scores(contents, _SAY_OF_CHAIN * self.borders.scores(inputs.borders), order)
-        states = beliefs(steps, np.array([len(steps)]), order).states
+        borders = _SAY_OF_CHAIN * self.borders.scores(inputs.borders)
+        found = passes(contents, borders, _SAY_OF_CHAIN * self.order, np.array([len(contents)]))
+        states = (found.changed() + found.kept())[:, 0]
         states[:, ROLES.index("other")] += states[:, -1]
         return np.repeat(states[:, :-1], np.diff(described.starts, append=len(reading.lines)), axis=0)
 

@@ -69,6 +69,8 @@ def _read(stored: Stored) -> AnyPartModel:
         for name in ("contents", "borders")
     )
     order = _numbers(stored, "order", len(STATES) + 1, len(STATES))
+    if abs(order).max() > 50:  # its exponential must be a number
+        raise ValueError("order")
     return PartModel(headings, text, contents, borders, order, Trees.read(stored, "trees", len(STATES)))
 
 

@@ -12,6 +12,7 @@ _ROWS = 4  # at each edge
 _ZONE = 0.2  # of the page's height
 _SAME_ROW = 2.5  # points
 _DIGITS = re.compile(r"(?<![\d.])\d{1,5}(?!\.?\d)")
+_WORDED = re.compile(r"[^\W\d_]{2}")
 _NOT_LETTERS = re.compile(r"[\W\d_]+")
 _BARE_NUMBER = re.compile(r"[-–—~(\[| ]*(?:\d{1,4}|[ivxl]{1,6}|[IVXL]{1,6})[-–—~)\]| ]*")
 
@@ -71,16 +72,19 @@ def _mark_row(row: list[_Edge], reached: set[int], page_count: int, body_size: f
     for edge, own in zip(row, keys, strict=True):
         for key in own:
             seen.setdefault(key, set()).add(edge.page)
-    repeating = [
-        edge
-        for edge, own in zip(row, keys, strict=True)
-        if any(not seen[key].isdisjoint((edge.page - 2, edge.page - 1, edge.page + 1, edge.page + 2)) for key in own)
-    ]
+
+    def repeats(edge: _Edge, key: object) -> bool:
+        # Section 1 on page 1 and section 2 on page 2 are no page numbers. Three in a row, in modest type, are.
+        modest = edge.line.look.size <= body_size and not edge.line.look.bold
+        counts = isinstance(key, str) or not _WORDED.search(edge.line.text) or (len(seen[key]) > 2 and modest)
+        return counts and not seen[key].isdisjoint((edge.page - 2, edge.page - 1, edge.page + 1, edge.page + 2))
+
+    repeating = [edge for edge, own in zip(row, keys, strict=True) if any(repeats(edge, key) for key in own)]
     count, present = len({edge.page for edge in repeating}), len(reached.union(edge.page for edge in row))
     if 2 * count <= present or count < min(3, page_count - 1):
         return
     # Short chapters and their labels also come at one height on nearby pages, but are larger.
-    everywhere = count > 0.8 * page_count and any(len(pages) > 0.8 * page_count for pages in seen.values())
+    everywhere = count > 0.8 * page_count and len({edge.line.text for edge in repeating}) == 1
     sizes = {edge.line.look.size for edge in repeating if everywhere or edge.line.look.size < 1.15 * body_size}
     repeated = set(map(id, repeating))
     for edge in row:

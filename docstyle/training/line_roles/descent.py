@@ -6,9 +6,9 @@ import numpy as np
 from scipy.sparse import csr_matrix
 
 from docstyle.headings.tables import Array
-from docstyle.line_roles.chain import sweep
 from docstyle.line_roles.light import CONTEXT, Weights, activations, around
 from docstyle.line_roles.results import LABELS
+from docstyle.models.chain import sweep
 from docstyle.models.model import softmax
 
 _STRETCH, _STRETCHES = 32, 16  # lines, and stretches in a step
@@ -57,8 +57,7 @@ def gradients(weights: Weights, batch: Batch) -> Weights:
     own = passes.changed() + kept - right + OWN_SHARE * (softmax(scores[..., :count]) - right)
     errors = np.concatenate([own, kept - right * previous], -1)
     errors = (errors * (abs(errors) > 1e-7)).astype(scores.dtype)
-    moves = _layer_gradient(passes.before, passes.change * passes.after)[:-1] * passes.moves
-    moves -= _layer_gradient(previous, right)[:-1] * (1 - eye)
+    moves = passes.steps() - _layer_gradient(previous, right)[:-1] * (1 - eye)
     at_both = _back(errors, weights.scores[:-1])
     at_context = at_both[..., width:] * (both[..., width:] > 0) * batch.masks[1]
     groups = np.split(_back(at_context, weights.context[:-1]), len(CONTEXT), -1)

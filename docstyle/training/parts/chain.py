@@ -6,7 +6,7 @@ import numpy as np
 from scipy.optimize import minimize
 
 from docstyle.headings.tables import Array, Indices, Table
-from docstyle.parts.chain import STATES, beliefs, step_scores
+from docstyle.parts.chain import STATES, passes, present
 from docstyle.parts.default import Weights
 from docstyle.parts.keywords import KINDS
 
@@ -57,12 +57,12 @@ def fit_chain(
     def loss(flat: Array) -> tuple[float, Array]:
         of_contents, of_borders, order = unpacked(flat)
         staying, changing = inside @ of_contents, edges @ of_borders
-        found = beliefs(step_scores(staying + margins, changing, order), lengths, order)
+        found = passes(staying + margins, changing, order, lengths)
+        changed, kept = (it.swapaxes(0, 1)[present(lengths)] for it in (found.changed(), found.kept()))
         path = (staying * wanted).sum() + (changing * wanted_changes).sum() + (order * wanted_order).sum()
-        changes = (found.states - np.diagonal(found.steps, axis1=1, axis2=2)) * follows[:, None]
-        at_borders = edges.T @ (changes - wanted_changes)
-        steps = np.vstack([np.tensordot(follows, found.steps, 1), found.states[firsts].sum(axis=0)])
-        slopes = inside.T @ (found.states - wanted), at_borders, at_borders.sum(axis=1), steps - wanted_order
+        at_borders = edges.T @ (changed - wanted_changes)
+        steps = np.vstack([found.steps() + np.diag(kept[follows].sum(axis=0)), kept[firsts].sum(axis=0)])
+        slopes = inside.T @ (changed + kept - wanted), at_borders, at_borders.sum(axis=1), steps - wanted_order
         slope = np.concatenate([part.ravel() for part in slopes]) + penalty * flat * scale
         return found.evidence - path + penalty @ (flat * scale) ** 2 / 2, slope * scale
 

@@ -1,4 +1,4 @@
-"""A linear-chain conditional random field in which the reward for keeping a label depends on the line."""
+"""A linear-chain conditional random field in which the reward for keeping a label depends on the line, or segment."""
 
 from typing import NamedTuple
 
@@ -18,6 +18,7 @@ class Sweep(NamedTuple):
     change: Array
     keep: Array
     moves: Array
+    evidence: float  # the logarithm of the sum over all paths
 
     def changed(self) -> Array:
         return np.asarray(self.before @ self.moves * self.change * self.after)
@@ -25,12 +26,18 @@ class Sweep(NamedTuple):
     def kept(self) -> Array:
         return np.asarray(self.before * self.keep * self.after)
 
+    def steps(self) -> Array:
+        """How many changes from each label to each other there are expected to be."""
+        before, arriving = (it.reshape(-1, len(self.moves)) for it in (self.before, self.change * self.after))
+        return np.asarray(before.T @ arriving * self.moves)
+
 
 def sweep(scores: Array, transitions: Array, start: Array) -> Sweep:
     """The forward and backward passes. A line's `scores` are one for each label, then a bonus for keeping each."""
     labels = len(transitions)
     both = np.concatenate([scores[..., :labels], scores[..., :labels] + scores[..., labels:]], -1, dtype=np.float64)
-    both = np.exp((both - both.max(-1, keepdims=True)).clip(min=_FLOOR))
+    peaks = both.max(-1, keepdims=True)
+    both = np.exp((both - peaks).clip(min=_FLOOR))
     change, keep = both[..., :labels], both[..., labels:]
     moves = np.exp(transitions, dtype=np.float64) * (1 - np.eye(labels))
     before, after, ones = np.empty_like(change), np.empty_like(change), np.ones((labels, labels))
@@ -44,5 +51,6 @@ def sweep(scores: Array, transitions: Array, start: Array) -> Sweep:
         after[at] = state
         state = (state * change[at]).dot(back) + state * keep[at]
         state /= state.dot(ones)
-    after /= ((before @ moves * change + before * keep) * after).sum(-1, keepdims=True)
-    return Sweep(before, after, change, keep, moves)
+    reached = before @ moves * change + before * keep
+    after /= (reached * after).sum(-1, keepdims=True)
+    return Sweep(before, after, change, keep, moves, float(np.log(reached.sum(-1)).sum() + peaks.sum()))
