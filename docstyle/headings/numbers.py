@@ -70,7 +70,7 @@ def _readings(match: re.Match[str], word: str, closing: str) -> tuple[Number, ..
     )
 
 
-@lru_cache(maxsize=4096)
+@lru_cache(maxsize=2**16)
 def _parse(start: str) -> tuple[Number, ...]:
     """Each way to read the number that opens a line: "I." is the first Roman numeral, or the ninth letter."""
     if start.startswith("#") and (match := _MARKDOWN.match(start)):

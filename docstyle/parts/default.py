@@ -25,7 +25,8 @@ class Weights(NamedTuple):
     values: Array  # [input, state]
 
     def scores(self, table: Table) -> Array:
-        return np.asarray(np.einsum("ri,is->rs", table.values[:, table.positions(self.inputs)], self.values))
+        columns = table.positions(self.inputs)
+        return np.concatenate([np.einsum("ri,is->rs", part[:, columns], self.values) for part in table.parts(512)])
 
 
 @dataclass(frozen=True)
