@@ -84,7 +84,7 @@ class Description:
         self._far: Columns = {}
         self._measure_places(reading, kinds["prose"])
         self._measure_signs(reading, kinds)
-        self._measure_keywords(reading)
+        self._measure_keywords(reading, kinds["entry"])
         words, offsets = reading.evidence.words, reading.starts[self.starts].tolist()
         self.heading_bag: Bag = heading_bag([words[row][:_LONGEST_HEADING] for row in self.heads.tolist()])
         self.text_bag: Bag = text_bag(reading.text, offsets)
@@ -165,13 +165,16 @@ class Description:
         self._chapter |= {name: column - usual[name] for name, column in densities(self._under(sums)).items()}
         self._spread |= {name: column - usual[name] for name, column in own.items()}
 
-    def _measure_keywords(self, reading: Reading) -> None:
+    def _measure_keywords(self, reading: Reading, is_entry: Array) -> None:
         """A keyword claims its part more strongly the more of the line it is, and the higher the heading."""
         starts, heads, is_heading = self.starts, self.heads, self._is_heading[:, None]
         shares, opens = (
             np.maximum(reading.named[heads], reading.named[starts]),
             reading.opens[heads] | reading.opens[starts],
         )
+        # An entry of a contents table names a part that begins elsewhere.
+        own = (~is_entry[heads] | self._is_heading)[:, None] | (np.array(list(KINDS)) == "contents")
+        shares, opens = shares * own, opens & own
         present, whole = shares**0.25, shares > 0.6
         alone = whole.any(axis=1) & ~reading.evidence.columns["in_table"][starts]
         unmarked = np.maximum(self._borders["near_miss"], np.where(alone, 0.4, 0.15))
