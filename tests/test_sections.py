@@ -108,6 +108,13 @@ def test_a_chapter_s_own_introduction_and_conclusion_stay_in_it():
     assert roles(thesis(middle=middle)) == ["title", "contents", *BODY]
 
 
+@pytest.mark.parametrize(
+    "names", [("Summary", "References", "A Gauge readings"), ("Conclusions", "References", "Appendix. Methods")]
+)
+def test_the_last_parts_are_known_by_their_place_too(names):
+    assert roles(thesis((*NAMES["en"][:4], *names))) == ["title", "contents", *BODY]
+
+
 def test_prose_under_the_heading_content_is_no_contents_table():
     assert roles(thesis(middle=chapter("2 Content", 1))).count("contents") == 1
 

@@ -1,5 +1,6 @@
 """What the default model sees of a segment: signs that a part begins there, and signs of the part that it is in."""
 
+import re
 from typing import NamedTuple
 
 import numpy as np
@@ -26,6 +27,8 @@ _OF_FIRST_LINE = (
 )
 _OF_LINES = ("in_table", "bullet", "centered", "object", "larger", "smaller", "numbered", "other_font")
 _TEXTURES = ("entry", "announcement", "caption", "reference", "prose")
+_LETTERED = re.compile(r"[A-H][.)]? \w")
+_KIND = {kind: np.array(list(KINDS)) == kind for kind in KINDS}
 _OUTSIDE_THE_BODY = np.array([role not in BODY_PARTS for role in KINDS.values()])
 
 
@@ -165,18 +168,29 @@ class Description:
         self._chapter |= {name: column - usual[name] for name, column in densities(self._under(sums)).items()}
         self._spread |= {name: column - usual[name] for name, column in own.items()}
 
+    def _keywords_meant(self, reading: Reading, is_entry: Array) -> tuple[Array, Array]:
+        """`Reading.named` and `Reading.opens` for each segment, as a reader takes them in that place."""
+        c, starts, heads = reading.evidence.columns, self.starts, self.heads
+        found = np.array([np.maximum(it[heads], it[starts]) for it in (reading.named, reading.opens)])
+        # An entry of a contents table names a part that begins elsewhere.
+        found[:, is_entry[heads] & ~self._is_heading] *= _KIND["contents"]
+        after_references = np.maximum.accumulate(found[0] @ _KIND["bibliography"] > 0.6)
+        # "Summary" near the end of the body is its conclusion.
+        late = self._is_top & (self._borders["place"] > 0.6) & ~after_references
+        summaries = (found[:, late] @ _KIND["abstract"])[..., None] * _KIND["conclusion"]
+        found[:, late] = np.maximum(found[:, late] * ~_KIND["abstract"], summaries)
+        # "Appendix B: Results" is an appendix, and so is "B Results" after the references.
+        labelled = (found[1] @ _KIND["appendix"]) * (c["number_word"] + c["inner_stop"] + c["inner_colon"])[starts] > 0
+        lettered = np.array([_LETTERED.match(reading.lines[row]) is not None for row in starts.tolist()])
+        found[:, labelled | (lettered & self._is_top & after_references)] = _KIND["appendix"]
+        return found[0], found[1] > 0
+
     def _measure_keywords(self, reading: Reading, is_entry: Array) -> None:
         """A keyword claims its part more strongly the more of the line it is, and the higher the heading."""
         starts, heads, is_heading = self.starts, self.heads, self._is_heading[:, None]
-        shares, opens = (
-            np.maximum(reading.named[heads], reading.named[starts]),
-            reading.opens[heads] | reading.opens[starts],
-        )
-        # An entry of a contents table names a part that begins elsewhere.
-        own = (~is_entry[heads] | self._is_heading)[:, None] | (np.array(list(KINDS)) == "contents")
-        shares, opens = shares * own, opens & own
+        c, (shares, opens) = reading.evidence.columns, self._keywords_meant(reading, is_entry)
         present, whole = shares**0.25, shares > 0.6
-        alone = whole.any(axis=1) & ~reading.evidence.columns["in_table"][starts]
+        alone = whole.any(axis=1) & ~c["in_table"][starts]
         unmarked = np.maximum(self._borders["near_miss"], np.where(alone, 0.4, 0.15))
         strength = np.where(self._is_heading, np.where(self._is_top, 1, 0.5), unmarked)[:, None]
         claims, none = present * strength, np.zeros((1, len(KINDS)))

@@ -14,17 +14,20 @@ _COUNT = len(STATES)
 _PENALTIES = 4, 1, 0.05, 0.1  # on the weights of contents, of borders, of borders for all parts alike, and of the order
 _ROUNDS = 30
 _NAMING = ("claims", "whole", "opens", "best", "inherited", "below")
-_TEXTURES = {"sized:prose": {"contents": -4, "title": -2}, "sized:announcement": {"contents": 4}}
+_BELIEFS = {
+    "sized:prose": {"contents": -4, "title": -2},
+    "sized:announcement": {"contents": 4},
+}
 
 
 def _expected(names: Sequence[str]) -> Array:
-    """Weights start from, and are drawn back to, plain beliefs: a keyword means its part, and a list is no prose."""
+    """Weights start from, and are drawn back to, plain beliefs, such as that a keyword means its part."""
     found = np.zeros((len(names), _COUNT))
     for row, name in enumerate(names):
         family, kind = f":{name}".split(":")[-2:]
         if family in _NAMING:
             found[row] = (np.array(STATES) == KINDS[kind]) * (1 if KINDS[kind] in (kind, "other") else 0.5)
-        for state, weight in _TEXTURES.get(name, {}).items():
+        for state, weight in _BELIEFS.get(name, {}).items():
             found[row, STATES.index(state)] = weight
     return found
 
