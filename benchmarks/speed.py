@@ -145,7 +145,7 @@ class Run:
         for name, call, make, unit, (fewer, more) in GROWTH:
             warm_up = partial(call, make(max(1, fewer // 100)))
             small = afresh(warm_up, partial(call, make(fewer)), 3)
-            large = afresh(warm_up, partial(call, make(more)), 3 if small.seconds < 0.5 else 1)
+            large = afresh(warm_up, partial(call, make(more)), 3)
             target(f"{name}, time for {more:,} {unit} / for {fewer:,}", large.seconds / small.seconds, most=11)
             target(f"  added memory, likewise ({large.megabytes:.0f} MB)", large.megabytes / max(small.megabytes, 1))
 
