@@ -1,4 +1,4 @@
-"""How exactly `diff` names seeded edits of the corpus, and what it costs beside an outline and beside other tools."""
+"""How exactly `diff` names seeded edits of the corpus, and what it costs beside other tools."""
 
 import argparse
 import shutil
@@ -54,9 +54,6 @@ def main() -> None:
         ]
     print(f"seeded edits named exactly: {sum(results)} of {len(results)}")
     pairs = [(folder / "old.docx", folder / "new.docx") for folder in sorted((SHARED / "versions").glob("[0-9]*"))]
-    diffs = seconds(lambda: [docstyle.diff(*pair).changes for pair in pairs], 2)
-    outlines = seconds(lambda: [docstyle.outline(path).sections[0].hash for pair in pairs for path in pair], 2) / 2
-    print(f"library diff / outline with hashes, time: {diffs / outlines:.2f}")
     old, new = many_sections([*range(2000)], "read"), many_sections([*range(50, 2000), *range(25)], "missed")
     print(f"{len(docstyle.outline(old).headings)} sections: {seconds(lambda: docstyle.diff(old, new).changes):.2f} s")
     some = pairs[::4]

@@ -3,6 +3,7 @@ import io
 import json
 import subprocess
 import sys
+from importlib.util import find_spec
 
 import docx
 import pytest
@@ -188,7 +189,8 @@ def test_a_model_of_another_sort_is_refused(run):
         "needs a line model"
         in run("lines", PAPER, "--model", LIGHT.path("default").parent / "../default/model.npz").stderr
     )
-    assert "--transformer" in run("lines", PAPER, "--model", "paper").stderr
+    next_step = "--transformer" if find_spec("torch") and find_spec("transformers") else 'pip install ".[transformer]"'
+    assert next_step in run("lines", PAPER, "--model", "paper").stderr
 
 
 def test_the_default_is_small_and_needs_no_extra():

@@ -199,7 +199,7 @@ class Evidence:
     def _measure_layouts(self, blocks: Sequence[Block], weights: Array) -> None:
         self.layout, layouts = identify([block.layout for block in blocks])
         totals = np.bincount(self.layout, weights).tolist()
-        self.body_layout = body = Layout(*(_commonest(values, totals) for values in zip(*layouts, strict=True)))
+        body = Layout(*(_commonest(values, totals) for values in zip(*layouts, strict=True)))
         rows = [
             (
                 (it.indent - body.indent) / 12, (it.indent + it.first_line - body.indent - body.first_line) / 12,
