@@ -4,12 +4,13 @@ from dataclasses import asdict
 
 import click
 
-from docstyle.cli import batch, inputs
+from docstyle.cli import batch
 from docstyle.cli.batch import Batch, Report, Task
 from docstyle.cli.printing import dim, json_line, one_line
 from docstyle.line_roles.results import LABELS, Lines
+from docstyle.word.formats import READ_SUFFIXES
 
-SUFFIXES = inputs.WORD | {".pdf", ".txt"}
+SUFFIXES = READ_SUFFIXES | {".txt"}
 VERSION = 1
 
 _WIDTH = max(map(len, LABELS))

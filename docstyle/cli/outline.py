@@ -3,10 +3,11 @@
 import click
 
 import docstyle
-from docstyle.cli import batch, inputs
+from docstyle.cli import batch
 from docstyle.cli.batch import Batch, Report, Task
 from docstyle.cli.printing import dim, json_line, label, one_line, printable, tree
 from docstyle.results import OUTLINE_VERSION, Heading, NearMiss, Outline
+from docstyle.word.formats import READ_SUFFIXES
 
 
 def record(outline: Outline, explain: bool = False) -> dict[str, object]:
@@ -62,6 +63,4 @@ def command(files: Batch, markdown: bool, explain: bool, no_bookmarks: bool, mod
     from docstyle.models.storage import load
 
     load(model)  # a bad model is one error, not one for each file
-    files.each(
-        _work, inputs.WORD | {".pdf"}, model=model, markdown=markdown, explain=explain, bookmarks=not no_bookmarks
-    )
+    files.each(_work, READ_SUFFIXES, model=model, markdown=markdown, explain=explain, bookmarks=not no_bookmarks)

@@ -6,10 +6,11 @@ from pathlib import Path
 import click
 
 import docstyle
-from docstyle.cli import batch, inputs
+from docstyle.cli import batch
 from docstyle.cli.batch import Batch, Report, Task
 from docstyle.cli.printing import dim, json_line, label, one_line, printable
 from docstyle.parts.results import ROLES, Part, Sections
+from docstyle.word.formats import READ_SUFFIXES
 
 VERSION = 1  # of the JSON form, which also serves as labels
 
@@ -73,4 +74,4 @@ def command(
 
     SECTIONS.load(model), load_keywords(keywords)  # a bad file is one error, not one for each document
     shown = only or tuple(role for role in ROLES if (text or without) and role not in without)
-    files.each(_work, inputs.WORD | {".pdf"}, model=model, keywords=keywords, text=text, shown=shown)
+    files.each(_work, READ_SUFFIXES, model=model, keywords=keywords, text=text, shown=shown)

@@ -9,12 +9,11 @@ from docstyle import files
 from docstyle.document import Document
 from docstyle.errors import DocstyleError, about, too_large
 from docstyle.pdf import is_pdf
-from docstyle.word.formats import CONVERTED_SUFFIXES, HEAD_BYTES, WORD_SUFFIXES, is_flat
+from docstyle.word.formats import HEAD_BYTES, READ_SUFFIXES, is_flat
 
 MAX_TEXT_BYTES = 16 * 2**20
 MAX_TEXT_LINES = 500_000
 
-_SUFFIXES = WORD_SUFFIXES | CONVERTED_SUFFIXES | {".pdf"}
 _SIGNATURE = re.compile(rb"PK[\x01-\x08]|\xd0\xcf\x11\xe0|[\xef\xbb\xbf\s]*(%PDF-|\{\\rtf)")
 
 
@@ -51,7 +50,9 @@ def read(source: files.Source) -> list[Unit] | Document:
     name = files.name_of(source)
     with about(name), files.reading(source) as stream:
         suffix = PurePath(name or "").suffix.lower()
-        is_document = suffix in _SUFFIXES or (suffix != ".txt" and is_pdf(stream))  # text may mention the PDF header
+        is_document = suffix in READ_SUFFIXES or (
+            suffix != ".txt" and is_pdf(stream)
+        )  # text may mention the PDF header
         stream.seek(0)
         head = stream.read(HEAD_BYTES)
         if is_document or not head or _SIGNATURE.match(head) or is_flat(head):

@@ -2,6 +2,7 @@
 
 WORD_SUFFIXES = frozenset({".docx", ".docm", ".dotx", ".dotm", ".xml"})
 CONVERTED_SUFFIXES = frozenset({".doc", ".odt", ".rtf"})
+READ_SUFFIXES = WORD_SUFFIXES | CONVERTED_SUFFIXES | {".pdf"}  # of all that can be outlined
 FLAT_NAMESPACE = "http://schemas.microsoft.com/office/2006/xmlPackage"
 HEAD_BYTES = 4096
 
